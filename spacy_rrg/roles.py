@@ -1,16 +1,10 @@
 """Giving arguments their roles. A predicate has one S, or one A and one P."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from spacy_rrg.tree import ROLES
-
 Key = TypeVar("Key", bound=Hashable)
-Gains = Sequence[float]  # of each of `ROLES`, over having none
-_FRAMES = ((0,), (1, 2))
-_MOST = 4  # arguments that compete for a slot
+Gains = Sequence[float]  # of S, A and P, over having no role
 
 
 def fill_slots(
@@ -24,25 +18,41 @@ def fill_slots(
     >>> fill_slots([("he", 0, (2, 1.5, 0)), ("dog", 0, (1, 0, 0.8)), ("day", 0, (-1, -1, -1))])
     {'he': 'A', 'dog': 'P'}
     """
-    tiers: dict[Hashable, dict[Key, Gains]] = defaultdict(dict)
+    tiers: dict[Hashable, list[tuple[Key, Gains]]] = {}
     for key, tier, gains in candidates:
-        if max(gains) > 0:
-            tiers[tier][key] = gains
-    frames = []
-    for slots in _FRAMES:
-        fillings = [_best(gains, slots) for gains in tiers.values()]
-        total = sum(gain for gain, _ in fillings) + transitive_bonus * (len(slots) - 1)
-        frames.append((total, {key: role for _, one in fillings for key, role in one.items()}))
-    return max(frames, key=lambda frame: frame[0])[1]
+        tiers.setdefault(tier, []).append((key, gains))
+    single, double = 0.0, transitive_bonus
+    intransitive: dict[Key, str] = {}
+    transitive: dict[Key, str] = {}
+    for rivals in tiers.values():
+        single += _subject(rivals, intransitive)
+        double += _actor_and_undergoer(rivals, transitive)
+    return transitive if double > single else intransitive
 
 
-def _best(gains: Mapping[Key, Gains], slots: tuple[int, ...]) -> tuple[float, dict[Key, str]]:
-    keys: list[Key | None] = [*gains]
-    if len(keys) > _MOST:
-        keys = list({k: 0 for s in slots for k in sorted(gains, key=lambda k: -gains[k][s])[:2]})
-    best: tuple[float, dict[Key, str]] = (0.0, {})
-    for chosen in permutations(keys + [None] * (len(slots) - 1), len(slots)):
-        pairs = [(key, slot) for key, slot in zip(chosen, slots, strict=True) if key is not None]
-        if (total := sum(gains[key][slot] for key, slot in pairs)) > best[0]:
-            best = total, {key: ROLES[slot] for key, slot in pairs}
+def _subject(rivals: list[tuple[Key, Gains]], roles: dict[Key, str]) -> float:
+    """Add the best S to `roles`, and return its gain."""
+    best, chosen = 0.0, {}
+    for key, gains in rivals:
+        if gains[0] > best:
+            best, chosen = gains[0], {key: "S"}
+    roles |= chosen
+    return best
+
+
+def _actor_and_undergoer(rivals: list[tuple[Key, Gains]], roles: dict[Key, str]) -> float:
+    """The same for A and P, in one pass that keeps the best A and the best P so far."""
+    best = best_actor = best_undergoer = 0.0
+    chosen: dict[Key, str] = {}
+    actor = undergoer = chosen
+    for key, (_, as_actor, as_undergoer) in rivals:
+        if as_undergoer > 0 and best_actor + as_undergoer > best:
+            best, chosen = best_actor + as_undergoer, {**actor, key: "P"}
+        if as_actor > 0 and as_actor + best_undergoer > best:
+            best, chosen = as_actor + best_undergoer, {key: "A", **undergoer}
+        if as_actor > best_actor:
+            best_actor, actor = as_actor, {key: "A"}
+        if as_undergoer > best_undergoer:
+            best_undergoer, undergoer = as_undergoer, {key: "P"}
+    roles |= chosen
     return best

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from unicodedata import normalize
 
 from spacy_rrg.errors import RRGError
@@ -12,7 +13,6 @@ MAX_DEPTH = 500
 # The one argument of an intransitive predicate, and the actor and undergoer of a transitive one.
 ROLES = ("S", "A", "P")
 
-_TOKEN = re.compile(r"[()]|[^\s()]+")
 _SPACE = re.compile(r"\s")
 _FEATURES = re.compile(r"\[[^\]]*\]")
 _ROLE = re.compile(r"\[ROLE=(\w+)\]")
@@ -30,9 +30,10 @@ def escape(word: str) -> str:
 
 
 def unescape(leaf: str) -> str:
-    return leaf.replace("#LRB#", "(").replace("#RRB#", ")")
+    return leaf.replace("#LRB#", "(").replace("#RRB#", ")") if "#" in leaf else leaf
 
 
+@lru_cache(maxsize=4096)
 def without_features(label: str) -> str:
     return _FEATURES.sub("", label) or label
 
@@ -42,6 +43,7 @@ def role_of(label: str) -> str:
     return found[1] if (found := _ROLE.search(label)) else ""
 
 
+@lru_cache(maxsize=4096)
 def with_role(label: str, role: str) -> str:
     """The label with this role in place of any other; "" takes the role away.
 
@@ -56,6 +58,7 @@ def without_roles(brackets: str) -> str:
     return _ROLE.sub("", brackets)
 
 
+@lru_cache(maxsize=4096)
 def category(label: str) -> str:
     """A label less its function tags and features.
 
@@ -84,7 +87,7 @@ class Tree:
         self, label: str, children: Iterable[Tree] = (), index: int = -1, word: str = ""
     ) -> None:
         self.label = label
-        self.children = list(children)
+        self.children = [*children]
         self.index = index
         self.word = word
 
@@ -94,18 +97,19 @@ class Tree:
 
         With `words`, the leaves must number them all, and take their real forms from them.
         """
-        root = _read_brackets(text)
-        root.sort()
-        leaves = root.preterminals()
-        for expected, leaf in enumerate(leaves):
-            if leaf.index != expected:
-                fault = "is missing" if leaf.index > expected else "stands twice"
-                raise RRGError(f"leaf {min(leaf.index, expected)} of the tree {fault}")
+        root, leaves = _read_brackets(text)
+        if [leaf.index for leaf in leaves] != list(range(len(leaves))):
+            root.sort()
+            leaves.sort(key=lambda leaf: leaf.index)
+            for expected, leaf in enumerate(leaves):
+                if leaf.index != expected:
+                    fault = "is missing" if leaf.index > expected else "stands twice"
+                    raise RRGError(f"leaf {min(leaf.index, expected)} of the tree {fault}")
         if words is not None:
             if len(words) != len(leaves):
                 raise RRGError(f"the tree has {len(leaves)} leaves for {len(words)} words")
             for leaf, word in zip(leaves, words, strict=True):
-                if leaf.word and leaf.word != word and not _same_word(leaf.word, word):
+                if leaf.word != word and leaf.word and not _same_word(leaf.word, word):
                     raise RRGError(
                         f"leaf {leaf.index} of the tree is {leaf.word!r}, but the word is {word!r}"
                     )
@@ -207,37 +211,62 @@ def _same_word(leaf: str, word: str) -> bool:
     return normalize("NFC", escape(leaf)) == normalize("NFC", escape(word))
 
 
-def _read_brackets(text: str) -> Tree:
-    top = Tree("")
-    stack = [top]
-    tokens = iter(_TOKEN.findall(text))
-    for token in tokens:
-        node = stack[-1]
-        if token == "(":
-            label = next(tokens, ")")
-            if label in "()":
-                raise RRGError("a node of the tree has no label")
-            if node.index >= 0:
-                raise RRGError(f"node {node.label} holds both a word and a node")
-            if len(stack) > MAX_DEPTH:
+def _read_brackets(text: str) -> tuple[Tree, list[Tree]]:
+    """The root, and the preterminals as they are written."""
+    before, *pieces = text.split("(")
+    if before.strip():
+        raise _stray(before, is_outside=True)
+    roots: list[Tree] = []
+    sisters, leaves, stack = roots, [], []
+    for piece in pieces:
+        if ")" not in piece and len(names := piece.split()) == 1:
+            sisters.append(node := Tree(names[0]))
+            stack.append(sisters)
+            sisters = node.children
+            if len(stack) >= MAX_DEPTH:
                 raise RRGError(f"the tree is more than {MAX_DEPTH} nodes deep")
-            stack.append(Tree(label))
-            node.children.append(stack[-1])
-        elif node is top:
-            raise RRGError(f"{token!r} stands outside the brackets of the tree")
-        elif token == ")":
-            if node.index < 0 and not node.children:
-                raise RRGError(f"node {node.label} of the tree is empty")
-            stack.pop()
-        else:
-            number, _, word = token.partition("=")
-            if not (number.isascii() and number.isdigit() and len(number) < 7):
-                raise RRGError(f"leaf {token!r} of the tree is not written as index=word")
-            if node.index >= 0 or node.children:
-                raise RRGError(f"leaf {token!r} needs a part-of-speech node of its own")
-            node.index, node.word = int(number), unescape(word)
-    if len(stack) > 1:
-        raise RRGError(f"the brackets of the tree do not close: {len(stack) - 1} ')' missing")
-    if len(top.children) != 1:
-        raise RRGError(f"expected one tree, found {len(top.children)}")
-    return top.children[0]
+            continue
+        inside, closer, rest = piece.partition(")")
+        if len(names := inside.split()) != 2 or not closer:
+            raise _bad_node(names, piece is pieces[-1] and not closer, len(stack))
+        number, _, word = names[1].partition("=")
+        if not (number.isdigit() and number.isascii() and len(number) < 7):
+            raise RRGError(f"leaf {names[1]!r} of the tree is not written as index=word")
+        sisters.append(node := Tree(names[0], (), int(number), unescape(word)))
+        leaves.append(node)
+        if rest != " ":
+            closed = rest.count(")")
+            if closed > len(stack) or rest.replace(")", "").strip():
+                raise _stray(rest, is_outside=closed >= len(stack))
+            if closed:
+                sisters = stack[-closed]
+                del stack[-closed:]
+    if stack:
+        raise _unclosed(len(stack))
+    if len(roots) != 1:
+        raise RRGError(f"expected one tree, found {len(roots)}")
+    return roots[0], leaves
+
+
+def _unclosed(missing: int) -> RRGError:
+    return RRGError(f"the brackets of the tree do not close: {missing} ')' missing")
+
+
+def _stray(text: str, is_outside: bool) -> RRGError:
+    token = [*text.replace(")", " ").split(), ")"][0]
+    if is_outside:
+        return RRGError(f"{token!r} stands outside the brackets of the tree")
+    return RRGError(f"leaf {token!r} needs a part-of-speech node of its own")
+
+
+def _bad_node(names: list[str], is_cut_off: bool, depth: int) -> RRGError:
+    """`names` follow an opening bracket, and are neither a label nor a label with its leaf."""
+    if not names:
+        return RRGError("a node of the tree has no label")
+    if len(names) > 2:
+        return _stray(names[2], is_outside=False)
+    if len(names) == 1:
+        return RRGError(f"node {names[0]} of the tree is empty")
+    if is_cut_off:
+        return _unclosed(depth + 1)
+    return RRGError(f"node {names[0]} holds both a word and a node")

@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import log
 from typing import Any
 
@@ -83,7 +84,12 @@ class Calibration:
 
 
 def _forms(words: Sequence[str]) -> list[str]:
-    return [normalise(word) for word in words if not is_punctuation(word)]
+    return list(filter(None, map(_form, words)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _form(token: str) -> str:
+    return "" if is_punctuation(token) else normalise(token)
 
 
 def form_counts(sentences: Sequence[Sequence[str]]) -> dict[str, int]:

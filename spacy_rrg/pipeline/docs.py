@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import Any
 
 from spacy.language import Language
@@ -13,15 +14,18 @@ from spacy_rrg.pipeline.extensions import (
     SPAN_NAMES,
     TOKEN_NAMES,
     key,
+    keys,
     leaves,
     register,
     sentence_spans,
     store,
 )
+from spacy_rrg.pipeline.sentences import set_starts
 from spacy_rrg.record import Record
 
 register()
 _OWN_KEYS = {"words", *TOKEN_NAMES, *SPAN_NAMES}
+_to_json = json.JSONEncoder(default=str).encode
 
 
 def make_doc(nlp: Language, record: Mapping[str, Any]) -> Doc:
@@ -30,21 +34,23 @@ def make_doc(nlp: Language, record: Mapping[str, Any]) -> Doc:
     return record_doc(nlp.vocab, checked.validate())
 
 
+def spaced_doc(vocab: Vocab, words: list[str]) -> Doc:
+    return Doc(vocab, words, [True] * (len(words) - 1) + [False] * bool(words))
+
+
 def record_doc(vocab: Vocab, record: Record) -> Doc:
     words = record["words"]
-    starts: list[Any] = [i == 0 for i in range(len(words))]
-    spaces = [i < len(words) - 1 for i in range(len(words))]
-    doc = Doc(vocab, words=words, spaces=spaces, sent_starts=starts)
-    data, end = doc.user_data, 0
-    tiers = [(name, record[tier]) for tier, name in TOKEN_NAMES.items() if record.get(tier)]
-    for place, word in enumerate(words):
-        for name, values in tiers:
-            data[key(name, end)] = values[place]
-        end += len(word) + 1
+    doc = spaced_doc(vocab, words)
+    set_starts(doc, ())
+    *offsets, end = accumulate((len(word) + 1 for word in words), initial=0)
+    data = doc.user_data
+    for tier, name in TOKEN_NAMES.items():
+        if record.get(tier):
+            data.update(zip(keys(name, offsets), record[tier], strict=True))
     store(doc, 0, end - 1, record)
     others = {name: value for name, value in record.items() if name not in _OWN_KEYS}
     if others or record.get("translation") or record.get("tree") or any(map(str.isspace, words)):
-        data[key(OTHER_KEYS, 0, end - 1)] = json.dumps(others, default=str)
+        data[key(OTHER_KEYS, 0, end - 1)] = _to_json(others)
     return doc
 
 
@@ -56,9 +62,9 @@ def span_record(sentence: Span) -> Record:
     record = Record(json.loads(data.get(key(OTHER_KEYS, start, end)) or "{}"), words=words)
     offsets = [token.idx for token in tokens]
     for tier, name in TOKEN_NAMES.items():
-        values = [data.get(key(name, offset)) for offset in offsets]
-        if values.count(None) < len(values):
-            record[tier] = [value or "" for value in values]
+        values = list(map(data.get, keys(name, offsets)))
+        if (missing := values.count(None)) < len(values):
+            record[tier] = [value or "" for value in values] if missing else values
     for field, name in SPAN_NAMES.items():
         if (value := data.get(key(name, start, end))) is not None:
             record[field] = value

@@ -5,8 +5,9 @@ Only strings and numbers are stored, under spaCy's own keys in `doc.user_data`, 
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import repeat
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
@@ -31,6 +32,11 @@ TAG_GUESSES, HEAD_GUESSES = "rrg_tag_guesses", "rrg_head_guesses"
 def key(name: str, start: int, end: int | None = None) -> Any:
     """The key of an extension's value; `start` and `end` count characters."""
     return "._.", name, start, end
+
+
+def keys(name: str, starts: Iterable[int]) -> Iterator[Any]:
+    """The keys of the tokens that start at these characters."""
+    return zip(repeat("._."), repeat(name), starts, repeat(None), strict=False)
 
 
 def sentence_spans(doc: Doc) -> list[Span]:
@@ -79,7 +85,7 @@ class _JsonTree(Tree):
 
 
 def _tree(sentence: Span) -> Tree | None:
-    text = sentence._.rrg_brackets
+    text = sentence.doc.user_data.get(key("rrg_brackets", sentence.start_char, sentence.end_char))
     return _JsonTree.parse(text, leaves(sentence)[1]) if text else None
 
 

@@ -10,7 +10,7 @@ from spacy.util import DummyTokenizer, get_words_and_spaces, registry
 from spacy.vocab import Vocab
 
 from spacy_rrg.formats.tokens import tokenise, visible
-from spacy_rrg.pipeline.docs import without_trees
+from spacy_rrg.pipeline.docs import spaced_doc, without_trees
 
 
 class Tokenizer(DummyTokenizer):
@@ -23,7 +23,7 @@ class Tokenizer(DummyTokenizer):
         text = visible(text)
         words = tokenise(text)
         if " ".join(words) == text:
-            return Doc(self.vocab, words, [True] * (len(words) - 1) + [False] * bool(words))
+            return spaced_doc(self.vocab, words)
         return Doc(self.vocab, *get_words_and_spaces(words, text))
 
 

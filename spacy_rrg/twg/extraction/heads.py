@@ -84,11 +84,11 @@ class SpineAnalysis:
             analysis.spines[word].append(node.label)
         return analysis
 
-    def nodes(self, words: list[str], first_index: int = 0) -> list[list[Tree]]:
+    def nodes(self, words: list[str]) -> list[list[Tree]]:
         """The nodes of each spine, joined into one sorted tree."""
         columns = []
         for index, spine in enumerate(self.spines):
-            column = [Tree(spine[0], (), index + first_index, words[index])]
+            column = [Tree(spine[0], (), index, words[index])]
             for label in spine[1:]:
                 column.append(Tree(label, column[-1:]))
             columns.append(column)

@@ -186,9 +186,18 @@ class SpineInventory:
         return [[i for i in range(2, len(row)) if row[i] == row[i - 1]] for row in names]
 
     @cached_property
-    def plain(self) -> frozenset[int]:
-        """The spines that have no mark to undo."""
-        return frozenset(i for i, label in enumerate(self.labels) if not set("[%") & set(label))
+    def shared_spines(self) -> list[list[str]]:
+        """The spines as lists, which parses share and so must not change."""
+        return list(map(list, self.spines))
+
+    @cached_property
+    def heights(self) -> np.ndarray:
+        return np.array(list(map(len, self.spines)))
+
+    @cached_property
+    def is_marked(self) -> np.ndarray:
+        """For each spine, whether it has a mark to undo."""
+        return np.array([bool(set("[%") & set(label)) for label in self.labels])
 
     @cached_property
     def tables(self) -> SpineTables:

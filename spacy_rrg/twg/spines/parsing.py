@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,8 @@ from spacy_rrg.twg.search.astar import PARSED
 from spacy_rrg.twg.search.decoder import MAX_ITEMS, decode
 from spacy_rrg.twg.search.estimates import Scores
 from spacy_rrg.twg.spines.beams import NEVER, Candidates, read_off, skeleton_costs, within_beam
-from spacy_rrg.twg.spines.inventory import ROOT_WORD, SpineInventory
+from spacy_rrg.twg.spines.brackets import discbracket
+from spacy_rrg.twg.spines.inventory import SpineInventory
 from spacy_rrg.twg.spines.roles import RoleGains
 
 _MAX_DEPTH = MAX_DEPTH // 2  # leaves room for crossings and for edits
@@ -99,9 +99,7 @@ def parse_spines(inventory: SpineInventory, costs: Costs, beam: Beam) -> list[Pa
     bare = ~tables.can_host[skeletons.argmin(-1)]
     # These arcs go into every beam, so pruning never leaves a sentence without a parse.
     required = best_heads(heads + np.float32(NEVER) * bare[:, None, :])
-    analyses: dict[int, SpineAnalysis] = {}
-    chosen_tags: dict[int, list[int]] = {}
-    weights: dict[int, list[float]] = {}
+    chosen, spent = np.zeros((len(heads), 3, size), np.int64), np.zeros((len(heads), size))
     rows = np.arange(len(heads))
     for beta in (beam.beta, beam.beta**0.5, beam.beta**0.15, 0):
         most_tags, most_heads = (beam.tags, beam.heads) if beta else (1, 0)
@@ -113,21 +111,11 @@ def parse_spines(inventory: SpineInventory, costs: Costs, beam: Beam) -> list[Pa
         arcs.choices[:] += arcs.words > 0  # the decoder counts from 1, and its root is above ours
         scores = scores_of(tags, arcs, size, sites)
         found = decode(inventory.grammar, scores, beam.max_items if beta else MAX_ITEMS)
-        chosen, spent = read_off(found.words, arcs, sites, spines, skeletons, is_word, tables)
-        failed = found.sentences["status"] != PARSED
-        for row, own, cost, has_failed in zip(
-            rows.tolist(), chosen.tolist(), spent.tolist(), failed.tolist(), strict=True
-        ):
-            if not has_failed:
-                analyses[row] = _analysis(inventory, *own)
-                chosen_tags[row], weights[row] = own[0], cost
-        if len(analyses) == len(costs.words):
-            if costs.roles:
-                inventory.roles.give(analyses, costs.roles)
-            return [
-                _parse(inventory, analyses[row], words, chosen_tags[row], weights[row])
-                for row, words in enumerate(costs.words)
-            ]
+        chosen[rows], spent[rows] = read_off(
+            found.words, arcs, sites, spines, skeletons, is_word, tables
+        )
+        if not (failed := found.sentences["status"] != PARSED).any():
+            return _parses(inventory, costs, chosen, spent)
         rows, is_word, spines, skeletons, heads, required = (
             array[failed] for array in (rows, is_word, spines, skeletons, heads, required)
         )
@@ -139,38 +127,23 @@ def _is_word(token: str) -> bool:
     return any(map(str.isalnum, token)) and not is_punctuation_tag(token)
 
 
-def _analysis(
-    inventory: SpineInventory, tags: list[int], heads: list[int], levels: list[int]
-) -> SpineAnalysis:
-    spines = [list(inventory.spines[tag]) for tag in tags]
-    analysis = SpineAnalysis(spines, heads, levels)
-    if sum(map(len, spines)) > _MAX_DEPTH:
-        analysis.limit_depth(_MAX_DEPTH)
-    return analysis
-
-
-def _parse(
-    inventory: SpineInventory,
-    analysis: SpineAnalysis,
-    words: list[str],
-    tags: list[int],
-    costs: list[float],
-) -> Parse:
-    columns = analysis.nodes([ROOT_WORD, *words], first_index=-1)
-    root = columns[0][-1]
-    del root.children[0]
-    for tag, column in zip(tags, columns, strict=True):
-        for level in inventory.doubled[tag]:
-            _drop_idle_double(column[level], column[level - 1])
-    tree = root if inventory.plain.issuperset(tags) else recross(root)
-    probability = sum(exp(-max(cost, 0)) for cost in costs[1:]) / len(words)
-    return Parse(str(tree), words, probability, sum(costs))
-
-
-def _drop_idle_double(upper: Tree, lower: Tree) -> None:
-    """A node over one of its own category is there to join it to something."""
-    if lower in upper.children and all(
-        child is lower or is_punctuation_tag(child.label) for child in upper.children
-    ):
-        place = upper.children.index(lower)
-        upper.children[place : place + 1] = lower.children
+def _parses(
+    inventory: SpineInventory, costs: Costs, chosen: np.ndarray, spent: np.ndarray
+) -> list[Parse]:
+    """From each word's spine, head and level, and their cost."""
+    tags, heads, levels = chosen.transpose(1, 0, 2).tolist()
+    spines = (list(map(inventory.shared_spines.__getitem__, row)) for row in tags)
+    analyses = list(map(SpineAnalysis, spines, heads, levels))
+    is_deep = inventory.heights[chosen[:, 0]].sum(1) > _MAX_DEPTH
+    for row in np.flatnonzero(is_deep):
+        analyses[row].limit_depth(_MAX_DEPTH)
+    if costs.roles:
+        inventory.roles.give(dict(enumerate(analyses)), costs.roles)
+    texts = [
+        discbracket(analysis, words, list(map(inventory.doubled.__getitem__, row)))
+        for analysis, words, row in zip(analyses, costs.words, tags, strict=True)
+    ]
+    for row in np.flatnonzero(is_deep | inventory.is_marked[chosen[:, 0]].any(1)):
+        texts[row] = str(recross(Tree.parse(texts[row])))
+    probabilities = np.exp(-spent[:, 1:].clip(0)).mean(1)
+    return list(map(Parse, texts, costs.words, probabilities.tolist(), spent.sum(1).tolist()))

@@ -50,7 +50,7 @@ class RoleGiver:
         """
         found, labels = defaultdict(list), self._labels
         for word, spine in enumerate(analysis.spines):
-            for level in (len(spine) - 1, len(spine) - 2):
+            for level in (len(spine) - 1, len(spine) - 2) if len(spine) > 1 else ():
                 if level > 0 and without_features(spine[level]) in labels:
                     head = analysis.heads[word]
                     mother = category(_mother(analysis, word, level)) if head >= 0 else ""
@@ -72,5 +72,6 @@ class RoleGiver:
         for row, _, arguments in groups:
             candidates = [((word, level), tier, next(found)) for word, level, tier in arguments]
             for (word, level), role in fill_slots(candidates).items():
-                spine = analyses[row].spines[word]
+                spines = analyses[row].spines
+                spine = spines[word] = spines[word].copy()
                 spine[level] = with_role(spine[level], role)
