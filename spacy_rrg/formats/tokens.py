@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 APOSTROPHES = "'’"
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -160,5 +161,14 @@ def tokenise(text: str) -> list[str]:
     """
     if all(map(is_plain_word, chunks := text.split())):
         return chunks
+    if "'" in text or "’" in text:  # a quotation mark may pair with one in another chunk
+        return _tokens(text)
+    return list(chain.from_iterable(map(_chunk_tokens, chunks)))
+
+
+def _tokens(text: str) -> list[str]:
     chunks = _INNER_BREAK.sub(r"\1 ", visible(text)).split()
     return [t for before, word, after in peel_all(chunks) for t in (*before, word, *after) if t]
+
+
+_chunk_tokens = lru_cache(maxsize=1 << 16)(_tokens)

@@ -1,5 +1,7 @@
 """The scores of an argument's role."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -18,14 +20,13 @@ class RoleScorer(nn.Module):
         self.sides = nn.Parameter(torch.zeros(2, hidden))
         self.output = nn.Linear(hidden, classes)
 
-    def forward(self, embedded: Tensor, states: Tensor) -> Tensor:
-        """[sentence, place, 2, hidden]: each word as an argument, and as a predicate."""
-        return self.project(torch.cat([embedded, states], -1)).unflatten(-1, (2, -1))
-
-    def scores(
-        self, projected: Tensor, rows: np.ndarray, words: np.ndarray, heads: np.ndarray
+    def forward(
+        self, inputs: Sequence[Tensor], rows: np.ndarray, words: np.ndarray, heads: np.ndarray
     ) -> Tensor:
-        """[arc, class]"""
+        """[arc, class], from the embeddings and the states, which are [sentence, place, width]."""
+        places = torch.from_numpy(inputs[0].shape[1] * rows + np.stack([words, heads]))
+        places = places.flatten().to(self.sides.device)
+        read = torch.cat([part.flatten(0, 1).index_select(0, places) for part in inputs], 1)
+        arguments, predicates = self.project(read).unflatten(1, (2, -1)).chunk(2)
         side = self.sides[(words < heads).astype(np.int64)]
-        pairs = projected[rows, words, 0] + projected[rows, heads, 1] + side
-        return self.output(nn.functional.gelu(pairs))
+        return self.output(nn.functional.gelu(arguments[:, 0] + predicates[:, 1] + side))

@@ -38,7 +38,7 @@ class Group:
     def role_gains(self, rows: np.ndarray, words: np.ndarray, heads: np.ndarray) -> np.ndarray:
         """[arc, role]: the log odds of each role against none."""
         pairs = zip(self._taggers, self.tagged, strict=True)
-        scores = _mean([one.roles.scores(x.roles, rows, words, heads) for one, x in pairs])
+        scores = _mean([one.roles(x.for_roles, rows, words, heads) for one, x in pairs])
         return (scores[:, 1:] - scores[:, :1]).cpu().numpy()
 
     @torch.inference_mode()

@@ -9,8 +9,6 @@ from spacy_rrg.nn.layers import BiLSTM, Dropout, PartScorer, cross_entropy
 from spacy_rrg.nn.roles import RoleScorer
 from spacy_rrg.nn.sentence import Batch
 
-_ROLE_WEIGHT = 1.0
-
 
 class Tagged(NamedTuple):
     """What a tagger hands on. All are [sentence, place, ...]."""
@@ -18,7 +16,7 @@ class Tagged(NamedTuple):
     shared: Tensor  # the states that the arc scorer starts from
     own: Tensor  # the states from which supertags are scored
     scores: Tensor
-    roles: Tensor | None = None  # what `RoleScorer.scores` needs
+    for_roles: tuple[Tensor, ...] = ()
 
 
 class Tagger(nn.Module):
@@ -47,14 +45,13 @@ class Tagger(nn.Module):
         embedded = self.embedding(batch)
         shared = self.encoder(embedded)
         own = self.hidden(shared)
-        roles = self.roles(embedded, shared) if self.roles else None
-        return Tagged(shared, own, self.scorer(own), roles)
+        return Tagged(shared, own, self.scorer(own), (embedded, shared))
 
     def loss(self, tagged: Tagged, targets: dict[str, Tensor]) -> Tensor:
         loss = cross_entropy(tagged.scores, targets["tags"])
-        if not self.roles or tagged.roles is None:
+        if not self.roles:
             return loss
         at = (targets["roles"] >= 0).nonzero(as_tuple=True)
         arcs = (x.cpu().numpy() for x in (*at, targets["heads"][at]))
-        scores = self.roles.scores(tagged.roles, *arcs)
-        return loss + _ROLE_WEIGHT * cross_entropy(scores, targets["roles"][at])
+        scores = self.roles(tagged.for_roles, *arcs)
+        return loss + cross_entropy(scores, targets["roles"][at])

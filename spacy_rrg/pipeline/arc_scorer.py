@@ -1,6 +1,5 @@
 """`rrg_arc_scorer`: scores for heads and attachment sites, from the supertagger's states."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,8 @@ class NetworkStep(Step):
     def annotate(self, doc: Doc, items: list[Item]) -> None:
         for item in items:
             if item.scored:
-                doc.user_data[key(self.extension, *item.chars)] = json.dumps(self._best_of(item))
+                guesses = "\t".join(map(str, self._best_of(item)))
+                doc.user_data[key(self.extension, *item.chars)] = guesses
 
     def save(self, folder: Path) -> dict[str, Any]:
         self.shim.save(folder / "weights.safetensors")

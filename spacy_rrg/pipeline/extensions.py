@@ -25,7 +25,7 @@ SPAN_NAMES = {
     "confidence": "rrg_confidence",
 }
 OTHER_KEYS = "rrg_record"  # the remaining keys, as JSON
-# The best guesses of the supertagger and of the arc scorer: a JSON list for each sentence.
+# The best guesses of the supertagger and of the arc scorer: for each sentence, parted by tabs.
 TAG_GUESSES, HEAD_GUESSES = "rrg_tag_guesses", "rrg_head_guesses"
 
 
@@ -124,8 +124,9 @@ def _steps(sentence: Span) -> dict[int, tuple[str | None, int | None]]:
     if text := sentence._.rrg_brackets:
         heads, supertags = _derivation(text)
     else:
-        guesses = (sentence._.get(name) for name in (HEAD_GUESSES, TAG_GUESSES))
-        heads, supertags = (json.loads(one) if one else [None] * len(places) for one in guesses)
+        numbers, tags = (sentence._.get(name) for name in (HEAD_GUESSES, TAG_GUESSES))
+        heads = list(map(int, numbers.split("\t"))) if numbers else [None] * len(places)
+        supertags = tags.split("\t") if tags else [None] * len(places)
     if not len(heads) == len(supertags) == len(places):
         raise RRGError("the sentence's tokens have changed since it was parsed")
     return {

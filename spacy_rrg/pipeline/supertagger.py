@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +23,7 @@ from spacy_rrg.pipeline.extensions import TAG_GUESSES
 from spacy_rrg.pipeline.items import Inventory, Item, Scored
 from spacy_rrg.pipeline.step import Step, run_steps, steps_before
 from spacy_rrg.tree import Tree
-from spacy_rrg.twg.spines.inventory import ROOT_WORD, Spine, SpineInventory
-from spacy_rrg.twg.supertag import ANCHOR
+from spacy_rrg.twg.spines.inventory import SpineInventory
 from spacy_rrg.twg.supertags.inventory import SupertagInventory
 
 _GRAMMARS: dict[str, Any] = {"spines": SpineInventory, "supertags": SupertagInventory}
@@ -65,11 +63,11 @@ class Supertagger(NetworkStep):
 
     def best(self, scored: Scored) -> list[list[str]]:
         scores, inventory = scored.group.tag_scores()[:, 1:], scored.inventory
-        if not isinstance(inventory, SpineInventory):
-            return [[inventory.labels[tag] for tag in row] for row in scores.argmax(-1).tolist()]
-        spines = inventory.spines
-        best = np.where([spine[0] == ROOT_WORD for spine in spines], -np.inf, scores).argmax(-1)
-        return [[_as_supertag(spines[tag]) for tag in row] for row in best.tolist()]
+        names = inventory.labels
+        if isinstance(inventory, SpineInventory):
+            names, tables = inventory.supertags, inventory.tables
+            scores = np.where(tables.is_root[tables.skeleton_of], np.float32(-np.inf), scores)
+        return [list(map(names.__getitem__, row)) for row in scores.argmax(-1).tolist()]
 
     def networks(self) -> Networks:
         """The tagger and the arc scorer of each member."""
@@ -189,11 +187,6 @@ class Supertagger(NetworkStep):
     def finish_update(self, sgd: Any) -> None:
         for learner in self._learners:
             learner.step()
-
-
-@lru_cache(maxsize=4096)
-def _as_supertag(spine: Spine) -> str:
-    return reduce(lambda below, label: f"({label} {below})", spine, ANCHOR)
 
 
 def _labelled(steps: Sequence[Step], examples: Iterable[DocExample]) -> Labelled:

@@ -12,7 +12,7 @@ where it stands, and belongs high. Other crossings keep their marks (see `crossi
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -189,6 +189,14 @@ class SpineInventory:
     def shared_spines(self) -> list[list[str]]:
         """The spines as lists, which parses share and so must not change."""
         return list(map(list, self.spines))
+
+    @cached_property
+    def supertags(self) -> list[str]:
+        """The spines as elementary trees with no slots."""
+        return [
+            reduce(lambda below, label: f"({label} {below})", spine, ANCHOR)
+            for spine in self.spines
+        ]
 
     @cached_property
     def heights(self) -> np.ndarray:
