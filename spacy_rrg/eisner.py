@@ -35,6 +35,13 @@ def _fill(costs: np.ndarray, best: np.ndarray, splits: np.ndarray) -> None:
             splits[_WHOLE_RIGHT, i, j] = split
 
 
+@internal(inline="always")
+def _push(stack: np.ndarray, size: int, kind: int, i: int, j: int) -> int:
+    """Add a span of more than one word, and return the stack's new size."""
+    stack[size, 0], stack[size, 1], stack[size, 2] = kind, i, j
+    return size + (i < j)
+
+
 @compiled(nogil=True)
 def best_heads(costs: np.ndarray) -> np.ndarray:
     """From costs [sentence, dependent, head], the head of each word. Word 0 is the root."""
@@ -42,21 +49,22 @@ def best_heads(costs: np.ndarray) -> np.ndarray:
     heads = np.zeros((sentences, size), np.int64)
     best = np.zeros((4, size, size), costs.dtype)
     splits = np.zeros((4, size, size), np.int64)
+    stack = np.zeros((size + 1, 3), np.int64)  # a list would take far longer to compile
     for sentence in range(sentences):
         _fill(costs[sentence], best, splits)
-        stack = [(_WHOLE_RIGHT, 0, size - 1)]
-        while stack:
-            kind, i, j = stack.pop()
+        waiting = _push(stack, 0, _WHOLE_RIGHT, 0, size - 1)
+        while waiting:
+            waiting -= 1
+            kind, i, j = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2]
             split = splits[kind, i, j]
-            if i == j:
-                continue
             if kind == _WHOLE_LEFT:
-                stack += [(_WHOLE_LEFT, i, split), (_OPEN_LEFT, split, j)]
+                left, right, second = _WHOLE_LEFT, _OPEN_LEFT, split
             elif kind == _WHOLE_RIGHT:
-                stack += [(_OPEN_RIGHT, i, split), (_WHOLE_RIGHT, split, j)]
+                left, right, second = _OPEN_RIGHT, _WHOLE_RIGHT, split
             else:
                 heads[sentence, i if kind == _OPEN_LEFT else j] = j if kind == _OPEN_LEFT else i
-                stack += [(_WHOLE_RIGHT, i, split), (_WHOLE_LEFT, split + 1, j)]
+                left, right, second = _WHOLE_RIGHT, _WHOLE_LEFT, split + 1
+            waiting = _push(stack, _push(stack, waiting, left, i, split), right, second, j)
     return heads
 
 

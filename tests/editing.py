@@ -76,6 +76,12 @@ class FakeParser:
     def agree(self, record, edits):
         return Tree.parse(str(edits[-1].after).replace("(V ", "(AUX "))
 
+    def catch_up(self, records):
+        return iter([None] * any(record.has_own_tree for record in records))
+
+    def parse(self, record):
+        return record.updated(tree=str(self.alternatives(record)[1]), status="automatic")
+
 
 # Stands in for `spacy-rrg`. `train` keeps its input in the model; `parse` gives CROSSING, and
 # proposes roles if there is a file `propose`. Both wait while there is a file `hold-COMMAND`.

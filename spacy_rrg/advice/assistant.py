@@ -1,14 +1,16 @@
 """A model's answers to someone who is correcting one sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
 
 from spacy_rrg.advice import rivals
 from spacy_rrg.advice.agreement import Limits, best_within, limits_of
+from spacy_rrg.advice.catching_up import catch_up
 from spacy_rrg.advice.corrections import Corrections, Edit
 from spacy_rrg.advice.nudging import nudged
+from spacy_rrg.parsing import parse_records
 from spacy_rrg.pipeline.items import Item
 from spacy_rrg.pipeline.loading import load_model
 from spacy_rrg.pipeline.step import run_steps, steps_of
@@ -24,10 +26,23 @@ class Assistant:
 
     def __init__(self, model: str | Path) -> None:
         torch.set_num_threads(1)  # one sentence is too little to share out
-        *self._readers, tagger, self._arc_scorer, _ = steps_of(load_model(model))
-        assert isinstance(tagger, Supertagger) and tagger.inventory
-        self._tagger, known = tagger, tagger.inventory
-        self._spines = known if isinstance(known, SpineInventory) else known.spines
+        self._nlp = load_model(model)
+        *self._readers, tagger, self._arc_scorer, _ = steps_of(self._nlp)
+        assert isinstance(tagger, Supertagger)
+        self._tagger = tagger
+
+    @property
+    def _spines(self) -> SpineInventory:
+        known = self._tagger.inventory
+        assert known
+        return known if isinstance(known, SpineInventory) else known.spines
+
+    def catch_up(self, records: Sequence[Record]) -> Iterator[None]:
+        """Learn the newest trees among these, yielding after each step."""
+        return catch_up(self._nlp, records)
+
+    def parse(self, record: Record) -> Record:
+        return next(parse_records(self._nlp, [record], report=lambda message: None))
 
     def alternatives(self, record: Record, count: int = 5) -> list[Tree]:
         """The best trees, best first."""

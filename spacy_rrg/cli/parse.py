@@ -1,6 +1,7 @@
 """`spacy-rrg parse`."""
 
 import argparse
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -61,6 +62,7 @@ def run(args: argparse.Namespace) -> None:
         from spacy_rrg.models.ensemble import use_device
         from spacy_rrg.parsing import parse_corpus
 
+        gc.freeze()  # else every full collection goes through all that has been imported
         use_device(args.gpu_id)
         parsed = parse_corpus(args.model, records, workers, options.report, bool(args.alignments))
         if args.input.is_file():

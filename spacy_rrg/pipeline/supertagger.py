@@ -1,7 +1,7 @@
 """`rrg_supertagger`: encodes sentences and scores supertags."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -76,9 +76,18 @@ class Supertagger(NetworkStep):
         return list(zip(self.shim.members, self._arc_scorer.shim.members, strict=True))
 
     def rebuild(
-        self, gold: Labelled, silver: Labelled, seed: int, parents: Networks, members: int
+        self,
+        gold: Labelled,
+        silver: Labelled,
+        seed: int,
+        parents: Networks,
+        members: int,
+        known: Mapping[str, Any] | None = None,
     ) -> Dataset:
-        """Make new networks for these trees, with the weights of any parents."""
+        """Make new networks for these trees, with the weights of any parents.
+
+        They keep the features of a `known` shape, even those that these sentences lack.
+        """
         self.networks()
         assert self._arc_scorer
         items = [item for item, _ in (*gold, *silver)]
@@ -86,9 +95,12 @@ class Supertagger(NetworkStep):
         inventory = self.inventory = self.grammar.of(derivations)
         vectors = {name: rows.shape[1] for item in items for name, rows in item.vectors.items()}
         shape = {**inventory.outputs(), "vectors": vectors}
+        features = self.model.attrs["measure"](items)
+        if known:
+            features = {name: counts | known[name] for name, counts in features.items()}
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self.shim.create(shape | self.model.attrs["measure"](items), members)
+            self.shim.create(shape | features, members)
             self._arc_scorer.shim.create(shape | {"widths": self.shim.members[0].widths}, members)
         for number, member in enumerate(self.networks() if parents else ()):
             for new, old in zip(member, parents[number % len(parents)], strict=True):

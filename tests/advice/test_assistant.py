@@ -9,6 +9,7 @@ from spacy_rrg.advice.assistant import Assistant
 from spacy_rrg.advice.corrections import Corrections, places
 from spacy_rrg.editor.logic.edits import apply_edit, flat_tree
 from spacy_rrg.errors import RRGError
+from spacy_rrg.evaluation import count_brackets
 from spacy_rrg.formats import read_corpus
 from spacy_rrg.parsing import load_model, parse_records
 from spacy_rrg.record import Record
@@ -168,3 +169,29 @@ def test_a_noun_that_doubles_a_bound_pronoun_is_not_doubted_for_that(assistant):
             if role_of(node.label) and category(parents[node].label) == "CLAUSE"
         ]
     assert len(chances) > 2 and sorted(chances)[len(chances) // 2] > 0.2
+
+
+def relabelled(record):
+    return record.updated(tree=record["tree"].replace("(NUC ", "(NUC-MINE "), status="corrected")
+
+
+def test_catching_up_learns_a_new_habit_and_keeps_the_rest(model, german):
+    assistant = Assistant(model)
+    fresh = [r.updated(words=[*r["words"][:-1], r["words"][-1] + "x"]) for r in german[:100]]
+    fresh = [r.updated(tree=str(with_words(r))) for r in fresh]
+    assert list(assistant.catch_up(list(map(relabelled, fresh))))
+    gold = german[100:]
+    trees = [assistant.parse(record.without_analysis()).tree() for record in gold]
+    assert sum("(NUC-MINE " in str(tree) for tree in trees) > 0.9 * len(trees)
+    assert sum(map(count_brackets, (record.tree() for record in gold), trees)).f1 > 80
+
+
+def with_words(record):
+    tree = Tree.parse(record["tree"])
+    tree.preterminals()[-1].word = record["words"][-1]
+    return tree
+
+
+def test_catching_up_skips_learnt_and_held_out_trees(model, german):
+    held = Record(words=["neu"], tree="(SENTENCE (X 0=neu))", status="approved", held_out=True)
+    assert not list(Assistant(model).catch_up([*german, held]))

@@ -1,13 +1,15 @@
 """The parser at a person's side: its doubts, its other parses, and what follows from an edit."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from spacy_rrg.advice.corrections import Edit
 from spacy_rrg.advice.roles import structural, with_roles_of
 from spacy_rrg.corpus.relabelling_log import Renaming
+from spacy_rrg.errors import RRGError
 from spacy_rrg.record import Record
 from spacy_rrg.tree import Tree
 
@@ -22,6 +24,10 @@ class Parser(Protocol):
     def agree(self, record: Record, edits: Sequence[Edit]) -> Tree: ...
 
     def labels(self) -> set[tuple[str, bool]]: ...
+
+    def catch_up(self, records: Sequence[Record]) -> Iterator[None]: ...
+
+    def parse(self, record: Record) -> Record: ...
 
 
 def load_parser(model: Path | str) -> Parser:
@@ -40,6 +46,7 @@ class Advisor:
         self._model = model
         self._labels: set[tuple[str, bool]] = set()
         self._parser: Parser | None = None
+        self._early: Parser | None = None  # takes its place while a training runs
         self._mutex = threading.Lock()
         self._start = threading.Lock()
 
@@ -72,9 +79,60 @@ class Advisor:
         tree = _keeping_roles(record, self.renaming.from_model(tree))
         return None if str(tree) in (str(record.tree()), record.proposal) else tree
 
+    @contextmanager
+    def catching_up(self, records: Sequence[Record], changed: Callable[[], None]) -> Iterator[None]:
+        """Within this, a copy of the model learns the newest trees, and then gives early parses.
+
+        `changed` is called when they begin and when they end.
+        """
+        stop = threading.Event()
+        thread = threading.Thread(target=self._catch_up, args=[records, stop, changed], daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+            if self._early:
+                self._early = None
+                changed()
+
+    def early_parse(self, record: Record) -> Record | None:
+        """What the copy makes of a sentence that has no person's tree, once it has caught up."""
+        if not (parser := self._early) or record.has_own_tree:
+            return None
+        with self._mutex:
+            parsed = parser.parse(record.without_analysis())
+        return self.renaming.parsed(parsed) if parsed.standing else None
+
+    def _catch_up(
+        self, records: Sequence[Record], stop: threading.Event, changed: Callable[[], None]
+    ) -> None:
+        if not self._model or self.state == "failed":
+            return
+        with suppress(RRGError):  # the training reads the same trees, and will name the fault
+            parser, steps = load_parser(self._model), 0
+            for _ in parser.catch_up(list(map(self._as_lesson, records))):
+                steps += 1
+                if stop.is_set():
+                    return
+            if steps:
+                parser.parse(Record(id="", words=["a", "b"]))  # compiles the new grammar
+                self._early = parser
+                changed()
+
+    def _as_lesson(self, record: Record) -> Record:
+        """With the model's labels, and with any proposed roles, which it would else unlearn."""
+        proposal = record.proposal
+        if not record.standing or not (proposal or self.renaming):
+            return record
+        tree = Tree.parse(proposal or record["tree"])
+        return record.updated(tree=str(self.renaming.for_model(tree)))
+
     def _ask(self, question: Callable[[Parser], Answer], silence: Answer) -> Answer:
         with self._mutex:
-            return question(self._parser) if self._parser else silence
+            parser = self._early or self._parser
+            return question(parser) if parser else silence
 
     def _load(self, model: Path | str) -> None:
         try:

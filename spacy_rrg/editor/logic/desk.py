@@ -1,6 +1,7 @@
 """A person's changes to single sentences: each checked, saved and open to undoing."""
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -48,10 +49,13 @@ class Desk:
 
     A reparse alone makes no version old: the step is done on the tree that the person saw.
     `held_out` says that the sentence was drawn at random, and so must never be trained on.
+    `early_parse` may have a newer automatic tree for a sentence, which is shown and not saved.
     """
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(
+        self, store: Store, early_parse: Callable[[Record], Record | None] = lambda record: None
+    ) -> None:
+        self._store, self._early_parse = store, early_parse
         self._histories: dict[str, UndoHistory] = {}
         self._shown: dict[tuple[str, str], Record] = {}
 
@@ -60,6 +64,8 @@ class Desk:
         with self._store.mutex:
             position = self._store.position(key)
             record, version = self._store.records[position], self._store.version(position)
+            if early := self._early_parse(record):
+                record, version = early, f"{version}-{zlib.crc32(early['tree'].encode()):x}"
             self._shown.pop((key, version), None)
             self._shown[key, version] = record
             if len(self._shown) > _SHOWN_KEPT:
@@ -187,9 +193,9 @@ class Desk:
 
     def _current(self, key: str) -> tuple[Record, str]:
         self._store.refresh()
-        if self._store.get(key) is None:
+        if (record := self._store.get(key)) is None:
             raise StaleError(f"Sentence {key} is no longer in the corpus, so nothing was saved.")
-        return self.show(key)
+        return record, self.show(key)[1]
 
     def seen(self, key: str, version: str) -> Record:
         """The sentence as the person saw it, unless more than a reparse has changed it since."""

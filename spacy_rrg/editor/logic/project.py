@@ -55,7 +55,7 @@ class Project:
         self.recordings = RecordingFolders(path)
         self.drafter = Drafter(self.store)
         self._is_redrafting = False  # whether the running job will see a change of the profile
-        self.desk = Desk(self.store)
+        self.desk = Desk(self.store, lambda record: self.advisor.early_parse(record))
         self.changes = Changes(self.store, self.schemes, self._follow_labels)
         self.finder = Finder(self.store, lambda: (self.glosses.table, self.schemes.scheme))
         self.job: Job | None = None
@@ -136,10 +136,11 @@ class Project:
                 retraining.fill_with_drafts(job, self.store, made)
             settings = table.overrides, self.profile.load().given, self.schemes.text()
             base = self._base or retraining.base_model(self.store, self._named)
-            retraining.train(job, self.store, self.model_folder, config, *settings, base)
-            self._package = None
-            job.outcome = _UNPARSED
-            return self._use_model(job)
+            with self.advisor.catching_up(self.store.records.copy(), self._show_anew):
+                retraining.train(job, self.store, self.model_folder, config, *settings, base)
+                self._package = None
+                job.outcome = _UNPARSED
+                return self._use_model(job)
 
         self._start("training", [DRAFTING] * drafts + [TRAINING, PARSING], work)
 
@@ -199,6 +200,10 @@ class Project:
             self.job = Job(name, steps, work)
             self.jobs += 1
 
+    def _show_anew(self) -> None:
+        with self.store.mutex:
+            self.store.revision += 1
+
     def _load_advisor(self) -> None:
         self.advisor = Advisor(self.model, Renaming(self.store.path, self.model))
 
@@ -207,11 +212,13 @@ class Project:
         self.advisor.renaming = Renaming(self.store.path, self.model)
 
     def _use_model(self, job: Job) -> str:
-        self._load_advisor()
-        self.advisor.start()
-        return retraining.reparse(
-            job, self.store, self.changes.history, self.model or "", self._before_job
-        )
+        try:
+            return retraining.reparse(
+                job, self.store, self.changes.history, self.model or "", self._before_job
+            )
+        finally:
+            self._load_advisor()
+            self.advisor.start()
 
     def _prepare(self) -> None:
         try:

@@ -23,9 +23,7 @@ Style = Literal["treebank", "textbook"]
 
 
 def record_named(session: Session, id: str) -> Record:
-    store = session.project.store
-    with store.mutex:
-        return store.records[store.position(id)]
+    return session.project.desk.show(id)[0]
 
 
 def lines_of(record: Record, glosses: GlossTable) -> Json:
@@ -83,6 +81,7 @@ def sentence(session: Session, id: str, style: Style = "treebank") -> Json | Non
             "standing": record.standing,
             "confidence": record.get("confidence"),
             "held_out": bool(record.get("held_out")),
+            "is_early": record is not project.store.get(id),
             "notes": str(record.get("notes") or ""),
             "problems": [session.worded(problem) for problem in record.get("problems") or ()],
             "is_recorded": bool(recording_names(record)),

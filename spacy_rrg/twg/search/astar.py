@@ -15,6 +15,7 @@ from spacy_rrg.twg.search.chart import (
     clear,
     inlined,
     kernel,
+    merged,
     pop,
 )
 from spacy_rrg.twg.search.estimates import Scores, least, load_arcs, load_reach
@@ -40,7 +41,7 @@ def _corner(chart: Chart, word: int, boundary: int) -> np.record:
     return chart.corners[word * (chart.counts[0].words + 1) + boundary]
 
 
-@inlined
+@merged
 def _wait(chart: Chart, tables: Tables, attachments: np.ndarray, number: int) -> None:
     """The item takes what is on offer at its growing edge, and waits there for more."""
     item = chart.items[number]
@@ -79,7 +80,7 @@ def _offer(
         host = chart.items[host].next
 
 
-@kernel
+@merged
 def _note_split(chart: Chart, tables: Tables, number: int) -> None:
     item, counts = chart.items[number], chart.counts[0]
     if not item.listed:
@@ -106,7 +107,7 @@ def _note_target(chart: Chart, tables: Tables, number: int) -> None:
         split = chart.items[split].next
 
 
-@kernel
+@merged
 def _search(chart: Chart, tables: Tables, attachments: np.ndarray) -> tuple[int, float]:
     """The goal item and its reduced cost; NONE if there is none or the chart is full."""
     counts = chart.counts[0]

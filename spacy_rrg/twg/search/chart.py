@@ -12,6 +12,8 @@ from spacy_rrg.compiled import internal
 
 kernel = internal(nogil=True, _nrt=False, error_model="numpy")
 inlined = internal(nogil=True, _nrt=False, error_model="numpy", forceinline=True)
+# For a large kernel with one caller, which would else be optimised both alone and within that.
+merged = internal(inline="always")
 
 NONE = -1
 GAP_CELL = -2  # in place of a state: the item is a cell in a list of gaps

@@ -22,6 +22,7 @@ from spacy_rrg.twg.search.chart import (
     inlined,
     kernel,
     merge_gaps,
+    merged,
     push,
 )
 from spacy_rrg.twg.search.estimates import can_fill, estimate, next_useful_state, site_cost
@@ -81,7 +82,7 @@ def _joined(chart: Chart, item: np.record, start: int, end: int, gaps: int, resu
     return _four(min(item.start, start), max(item.end, end), gaps, max(item.resume, resume))
 
 
-@kernel
+@merged
 def anchor(chart: Chart, tables: Tables, word: int, tag: int, candidate: int, cost: float) -> None:
     """Start a supertag at its word, and its parts wherever they could begin."""
     supertag = tables.supertags[tag]

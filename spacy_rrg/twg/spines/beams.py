@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_rrg.compiled import compiled
+from spacy_rrg.compiled import compiled, internal
 
 NEVER = 1e4  # a cost that is finite, so that a parse exists, and that any other choice beats
 _NOT_A_MARK = 50.0  # what it costs a word of letters or digits to be taken for punctuation
@@ -31,7 +31,7 @@ class Candidates(NamedTuple):
     costs: np.ndarray
 
 
-@compiled(nogil=True)
+@internal(nogil=True)
 def _pool(costs: np.ndarray, is_word: bool, tables: SpineTables, pooled: np.ndarray) -> None:
     for spine in range(len(costs)):
         cost = costs[spine] + _NOT_A_MARK * (is_word and tables.is_punctuation[spine])

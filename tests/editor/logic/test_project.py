@@ -60,6 +60,50 @@ def test_retraining_spares_a_persons_trees_even_those_made_meanwhile(project, tm
     assert "which learnt 2 trees" in project.job.message
 
 
+EARLY = "(SENTENCE (PP (V 0={}) (V 1=mwe) (V 2=vyan)))"
+
+
+def retrain_until_early(project, folder):
+    project.train("fast")
+    project.job.wait()
+    seen_before, revision = project.desk.show("a")[1], project.store.revision
+    (folder / "hold-train").touch()
+    project.train("fast")
+    deadline = time.monotonic() + 20
+    while project.store.revision == revision and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return seen_before
+
+
+def test_early_parses_are_shown_during_training_and_saved_only_by_a_person(project, tmp_path):
+    seen_before = retrain_until_early(project, tmp_path)
+    assert project.desk.show("own")[0]["tree"] == FLAT.format("own")
+    assert project.desk.show("a")[0]["tree"] == EARLY.format("a")
+    shown, version = project.desk.show("b")
+    assert shown["tree"] == EARLY.format("b") != on_disk(project.store.path)["b"]["tree"]
+    project.desk.approve("a", seen_before)
+    project.desk.approve("b", version, held_out=True)
+    saved = on_disk(project.store.path)
+    assert saved["a"]["tree"] == CROSSING.format("a")
+    # The sample must be compared with the model that parsed the other sentences.
+    assert (saved["b"]["tree"], saved["b"]["parser_tree"]) == (shown["tree"], CROSSING.format("b"))
+    (tmp_path / "hold-train").unlink()
+    project.job.wait()
+    assert project.desk.show("c")[0]["tree"] == CROSSING.format("c")
+
+
+def test_early_parses_end_with_a_stopped_training(project, tmp_path):
+    retrain_until_early(project, tmp_path)
+    shown, version = project.desk.show("a")
+    revision = project.store.revision
+    project.job.cancel()
+    project.job.wait()
+    assert project.store.revision > revision
+    assert project.desk.show("a")[0]["tree"] == CROSSING.format("a")
+    project.desk.approve("a", version)
+    assert on_disk(project.store.path)["a"]["tree"] == shown["tree"] == EARLY.format("a")
+
+
 def test_a_second_training_counts_what_changed_and_compares_the_models(project):
     project.train("fast")
     project.job.wait()

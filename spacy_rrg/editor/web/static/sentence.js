@@ -124,9 +124,13 @@ function show(view, selected) {
   if (view && view.revision !== state.revision) refreshState();
 }
 
-function chips({ standing, confidence, held_out }) {
+function chips({ standing, confidence, held_out, is_early }) {
   const found = [chip(standing ?? "no tree", standing ?? "")];
   if (confidence !== null) found.push(chip(`confidence ${confidence.toFixed(3)}`));
+  if (is_early) {
+    const title = "This parse already draws on your newest trees. The training will replace it";
+    found.push(Object.assign(chip("early parse"), { title }));
+  }
   if (held_out || (desk.drawn && [null, "automatic"].includes(standing))) {
     const title = "Drawn at random and never trained on, so that accuracy can be measured";
     found.push(Object.assign(chip("held out"), { title }));
