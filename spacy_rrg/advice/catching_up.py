@@ -39,10 +39,8 @@ def catch_up(nlp: Language, records: Sequence[Record]) -> Iterator[None]:
         items = run_steps(steps_before(nlp, tagger), records)
         return [(item, item.to_units(item.record.tree())) for item in items]
 
-    known = tagger.shim.members.shape
-    dataset = tagger.rebuild(
-        labelled(_spread(new, _MOST)), labelled(old), 0, tagger.networks(), 1, known
-    )
+    lessons, known = (labelled(_spread(new, _MOST)), labelled(old)), tagger.shim.members.shape
+    dataset = tagger.rebuild(*lessons, 0, tagger.networks(), 1, width=tagger.width, known=known)
     dataset.gold_share = _NEW_SHARE
     rate = _RATE * tagger.schedule.learn_rate
     schedule = replace(tagger.schedule, steps=_STEPS, learn_rate=rate)

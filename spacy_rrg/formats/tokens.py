@@ -161,14 +161,17 @@ def tokenise(text: str) -> list[str]:
     """
     if all(map(is_plain_word, chunks := text.split())):
         return chunks
-    if "'" in text or "’" in text:  # a quotation mark may pair with one in another chunk
-        return _tokens(text)
-    return list(chain.from_iterable(map(_chunk_tokens, chunks)))
+    tokens: list[str] = []
+    for before, word, after in peel_all(list(chain.from_iterable(map(_broken, chunks)))):
+        if before:
+            tokens += before
+        if word:
+            tokens.append(word)
+        if after:
+            tokens += after
+    return tokens
 
 
-def _tokens(text: str) -> list[str]:
-    chunks = _INNER_BREAK.sub(r"\1 ", visible(text)).split()
-    return [t for before, word, after in peel_all(chunks) for t in (*before, word, *after) if t]
-
-
-_chunk_tokens = lru_cache(maxsize=1 << 16)(_tokens)
+@lru_cache(maxsize=1 << 16)
+def _broken(chunk: str) -> list[str]:
+    return _INNER_BREAK.sub(r"\1 ", visible(chunk)).split()

@@ -28,6 +28,7 @@ def _attach(members: Members, group: Group) -> Group:
 def _tagger(sizes: dict[str, Any], shape: dict[str, Any]) -> nn.Module:
     embedding = features.FeatureEmbedding(shape, sizes)
     layers = {name: sizes[name] for name in ("width", "depth", "hidden", "dropout")}
+    layers["width"] = shape.get("width", layers["width"])
     return Tagger(
         embedding, sizes["embedding"], shape["parts"], roles=shape.get("roles", 0), **layers
     )
@@ -65,7 +66,8 @@ def spine_tagger(
 
 
 @registry.architectures("spacy_rrg.SiteArcScorer.v1")
-def site_arc_scorer(hidden: int = 64, dropout: float = 0.2, revise: bool = True) -> Model:
+def site_arc_scorer(hidden: int = 64, dropout: float = 0.2, revise: bool = False) -> Model:
+    """`revise` adds the second scorer of spines that `default` models of release 0.1.0 have."""
     return ensemble(
         "site_arc_scorer", partial(_arc_scorer, hidden, dropout, revise), _attach, grammar="spines"
     )

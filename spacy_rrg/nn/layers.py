@@ -72,7 +72,7 @@ class BiLSTM(nn.Module):
             return states
         for layer in self.layers:
             states = self.dropout(layer(states)[0])
-        return states
+        return states.contiguous()  # else each layer that reads them makes its own copy
 
 
 class Rows(nn.Module):

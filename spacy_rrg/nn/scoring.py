@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from spacy_rrg.nn.sentence import Batch, Sentence
 
 _WORDS_PER_GROUP = 2048
+_SPENT = torch.empty(0)  # in place of scores that have become costs, and would only take room
 
 
 class Group:
@@ -25,14 +26,11 @@ class Group:
         bare = [Sentence(s.words, s.tiers, s.vectors) for s in sentences]
         self.batch = Batch(bare, next(taggers[0].parameters()).device)
         self.words = [sentence.words for sentence in sentences]
-        self.tagged = [tagger(self.batch) for tagger in taggers]
+        tagged = [tagger(self.batch) for tagger in taggers]
+        self.tag_costs = _costs([one.scores for one in tagged])
+        self.tagged = [one._replace(scores=_SPENT) for one in tagged]
         self._taggers: Sequence[Any] = taggers
         self.attached: list[Any] = []
-
-    @torch.inference_mode()
-    def tag_scores(self) -> np.ndarray:
-        """[sentence, place, label]: the taggers' own scores, before any arc is known."""
-        return _mean([tagged.scores for tagged in self.tagged]).cpu().numpy()
 
     @torch.inference_mode()
     def role_gains(self, rows: np.ndarray, words: np.ndarray, heads: np.ndarray) -> np.ndarray:
@@ -46,7 +44,8 @@ class Group:
         self._scorers = scorers
         self.attached = [s(self.batch, x) for s, x in zip(scorers, self.tagged, strict=True)]
         self.arc_costs = _costs([attached.scores for attached in self.attached])
-        self.tag_costs = _costs([attached.tag_scores for attached in self.attached])
+        if self.attached[0].tag_scores is not _SPENT:
+            self.tag_costs = _costs([attached.tag_scores for attached in self.attached])
 
     @torch.inference_mode()
     def site_costs(self, rows: np.ndarray, words: np.ndarray, heads: np.ndarray) -> np.ndarray:

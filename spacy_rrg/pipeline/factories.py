@@ -151,7 +151,7 @@ def make_arc_scorer(nlp: Language, name: str, model: Model) -> Any:
         _HEADS,
     ],
     default_config={
-        "beta": 0.02,
+        "beta": 0.05,
         "max_tags": 5,
         "max_heads": 5,
         "max_items": 60_000,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from spacy.attrs import SENT_START
@@ -10,7 +11,8 @@ from spacy.tokens import Doc
 # A line break, or a final mark that touches a word, with the closers that touch it. A quotation
 # that goes on with a small letter, as in `"Go!" she said`, is settled below.
 _BREAK = re.compile(r"\S[^\S\n]*\n\s*|[^\s.][.!?؟।]([\"'”’»)\]]*)\s+|[。！？][”’」]*\s*")
-_MARK = re.compile(r"[\n.!?؟।。！？]")  # far quicker to look for, and most sentences have none inside
+# Far quicker to look for, and most sentences have none inside.
+_MARK = re.compile(r"[\n.!?؟।。！？]")
 
 
 def mark_sentences(doc: Doc) -> None:
@@ -29,4 +31,5 @@ def set_starts(doc: Doc, tokens: Iterable[int]) -> None:
     starts = [1, *[-1] * len(doc)][: len(doc)]
     for token in tokens:
         starts[token] = 1
-    doc.from_array([SENT_START], np.array(starts, np.int64).view(np.uint64))
+    array: Any = np.array(starts, np.int64).view(np.uint64)
+    doc.from_array([SENT_START], array)

@@ -16,6 +16,7 @@ from spacy.util import minibatch, raise_error
 
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import read_text
+from spacy_rrg.inputs.limits import collector_paused
 from spacy_rrg.pipeline.docs import doc_records
 from spacy_rrg.pipeline.items import Item, forget, items_of
 from spacy_rrg.record import Record
@@ -74,7 +75,8 @@ class Step:
         """A batch that fails goes to the error handler and no further, as in spaCy."""
         for batch in minibatch(docs, batch_size):
             try:
-                self.set_annotations(batch, self.predict(batch))
+                with collector_paused():  # a batch makes many small objects, and no cycles
+                    self.set_annotations(batch, self.predict(batch))
             except Exception as error:
                 self.error_handler(self.name, self, batch, error)
             else:

@@ -53,6 +53,11 @@ class Supertagger(NetworkStep):
     def labels(self) -> tuple[str, ...]:
         return tuple(self.inventory.labels) if self.inventory else ()
 
+    @property
+    def width(self) -> int:
+        """That of the BiLSTM, or 0 if it is the config's."""
+        return self.shim.members.shape.get("width", 0)
+
     def process(self, items: list[Item]) -> None:
         if not self.inventory:
             raise RRGError(f"{self.name} has not been trained or loaded")
@@ -62,12 +67,12 @@ class Supertagger(NetworkStep):
                 items[number].scored, items[number].row = scored, row
 
     def best(self, scored: Scored) -> list[list[str]]:
-        scores, inventory = scored.group.tag_scores()[:, 1:], scored.inventory
+        costs, inventory = scored.group.tag_costs[:, 1:], scored.inventory
         names = inventory.labels
         if isinstance(inventory, SpineInventory):
             names, tables = inventory.supertags, inventory.tables
-            scores = np.where(tables.is_root[tables.skeleton_of], np.float32(-np.inf), scores)
-        return [list(map(names.__getitem__, row)) for row in scores.argmax(-1).tolist()]
+            costs = np.where(tables.is_root[tables.skeleton_of], np.float32(np.inf), costs)
+        return [list(map(names.__getitem__, row)) for row in costs.argmin(-1).tolist()]
 
     def networks(self) -> Networks:
         """The tagger and the arc scorer of each member."""
@@ -82,11 +87,14 @@ class Supertagger(NetworkStep):
         seed: int,
         parents: Networks,
         members: int,
+        *,
+        width: int = 0,
         known: Mapping[str, Any] | None = None,
     ) -> Dataset:
         """Make new networks for these trees, with the weights of any parents.
 
-        They keep the features of a `known` shape, even those that these sentences lack.
+        `width` is that of the BiLSTM, if it is not to be the config's. The networks keep the
+        features of a `known` shape, even those that these sentences lack.
         """
         self.networks()
         assert self._arc_scorer
@@ -95,6 +103,7 @@ class Supertagger(NetworkStep):
         inventory = self.inventory = self.grammar.of(derivations)
         vectors = {name: rows.shape[1] for item in items for name, rows in item.vectors.items()}
         shape = {**inventory.outputs(), "vectors": vectors}
+        shape |= {"width": width} if width else {}
         features = self.model.attrs["measure"](items)
         if known:
             features = {name: counts | known[name] for name, counts in features.items()}

@@ -34,7 +34,9 @@ class Recipe:
     download: bool = False  # whether the drafts may fetch the English parser
     rounds: int = 1  # of self-training
     round_steps: float = 1.0
-    students: int = 1  # members of the ensemble that learn from automatic trees
+    round_limit: int = 0  # the most steps in a round; 0 leaves it to the schedule
+    students: int = 1  # networks that learn from automatic trees
+    student_width: int = 0  # of their BiLSTM; 0 means the config's
     per_round: int = 0  # so many parses of least weight join in each round; 0 means all, afresh
     warm: bool = True  # each model starts from the weights of the one before
     sure_share: float = 0.0  # the least share of a person's trees in a batch

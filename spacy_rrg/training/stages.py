@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.util import minibatch
 
@@ -35,10 +35,16 @@ _PLAIN_RATE = 0.75
 Stage = Callable[[int], Labelled]  # trains with a seed, and returns the automatic trees it used
 
 
+class _Size(NamedTuple):
+    members: int
+    width: int  # see `Supertagger.rebuild`
+
+
 class Stages:
     def __init__(self, setup: Setup, data: TrainingData, progress: Progress) -> None:
         self.setup, self.progress = setup, progress
         self.recipe, self.tagger = setup.recipe, setup.tagger
+        self._students = _Size(self.recipe.students, self.recipe.student_width)
         if not data.trees and not setup.init:
             _check_start(data, self.recipe.draft_steps)
         items = setup.fit(data.everything)
@@ -101,7 +107,8 @@ class Stages:
         if not self.gold:
             schedule = self._to_repeat(len(drafts))
             self._remember(self._draft_confidences)
-        self._fit("drafts", [], drafts, schedule, self.recipe.students, seed)
+        width = 0 if self.gold else self.recipe.student_width
+        self._fit("drafts", [], drafts, schedule, _Size(self.recipe.students, width), seed)
         return drafts
 
     def _learn_trees(self, seed: int) -> Labelled:
@@ -109,12 +116,16 @@ class Stages:
             drafts = [(item, t) for item, t in self.drafts.items() if not item.record.has_own_tree]
             self._remember(self._draft_confidences)
             schedule, share = self._to_repeat(len(self.drafts)), self._gold_share()
-            self._fit("trees", self.gold, drafts, schedule, self.recipe.students, seed, share)
+            self._fit("trees", self.gold, drafts, schedule, self._students, seed, share)
             return drafts
         filling = self._filling() if len(self.gold) < FEW_TREES else []
         share = len(self.gold) / FEW_TREES
         schedule = self._schedule(1.0, max(FEW_TREES, len(self.gold)))
-        self._fit("trees", self.gold, filling, schedule, self.tagger.members, seed, share)
+        # The BiLSTM of `--init` can be inherited only at its own width.
+        init = None if self.setup.options.config else self.setup.init
+        width = only(init, Supertagger).width if init else 0
+        size = _Size(self.tagger.members, width)
+        self._fit("trees", self.gold, filling, schedule, size, seed, share)
         return filling
 
     def _filling(self) -> Labelled:
@@ -146,7 +157,9 @@ class Stages:
         recipe = self.recipe
         share = self._gold_share()
         schedule = self._schedule(recipe.round_steps, len(self.gold) + len(parsed))
-        self._fit(name, self.gold, parsed, schedule, recipe.students, seed, share)
+        if recipe.round_limit:
+            schedule = replace(schedule, steps=min(schedule.steps, recipe.round_limit))
+        self._fit(name, self.gold, parsed, schedule, self._students, seed, share)
         return parsed
 
     def _transferred(self, items: list[Item]) -> Labelled:
@@ -206,11 +219,12 @@ class Stages:
         gold: Labelled,
         silver: Labelled,
         schedule: Schedule,
-        members: int,
+        size: _Size,
         seed: int,
         gold_share: float = 0.0,
     ) -> None:
-        dataset = self.tagger.rebuild(gold, silver, seed, self._parents(), max(1, members))
+        members, parents = max(1, size.members), self._parents()
+        dataset = self.tagger.rebuild(gold, silver, seed, parents, members, width=size.width)
         dataset.gold_share = gold_share
         networks = self.tagger.networks()
         with self.progress.stage(f"learning {name}", schedule.steps * len(networks)) as advance:

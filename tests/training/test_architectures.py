@@ -19,7 +19,7 @@ PAPER = {
 }
 SPINES = {f"{TAGGER}.model.rarity": 0.0, f"{TAGGER}.model.width": 64}
 CASES = {
-    "spines": ("fast", SPINES | {f"{ARCS}.model.revise": False}),
+    "spines": ("fast", SPINES),
     "revised spines": ("fast", SPINES | {f"{ARCS}.model.revise": True}),
     "paper": ("paper", PAPER),
     "paper with features": ("paper-struct", PAPER),
