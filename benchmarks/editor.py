@@ -82,9 +82,20 @@ def search(page: Page, query: str) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
+def retrain(page: Page) -> float:
+    page.click("text=Trees")
+    page.evaluate(PRESS, "j")
+    start = time.perf_counter()
+    page.click("#retrain")
+    page.wait_for_selector("#chips >> text=early parse")
+    return 1000 * (time.perf_counter() - start)
+
+
 def measure(page: Page, path: Path, model: Path | None) -> None:
     command = [sys.executable, "-m", "spacy_rrg", "annotate", str(path), "--port", "0"]
-    command += ["--no-browser", *(["--model", str(model)] if model else [])]
+    command.append("--no-browser")
+    if model:  # a copy, which the editor takes for its own
+        shutil.copytree(model, path.with_suffix(".model"))
     start = time.perf_counter()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, text=True, **pipes) as server:
@@ -114,6 +125,8 @@ def measure(page: Page, path: Path, model: Path | None) -> None:
             page.wait_for_selector("#search-summary b")
             table.lap()
             show("A search after these edits", [search(page, QUERIES[0])])
+            if model:
+                show("From Retrain to the sentence's new tree", [retrain(page)])
             status = Path(f"/proc/{server.pid}/status")
             if status.exists():
                 peak = int(status.read_text("ascii").split("VmHWM:")[1].split()[0])

@@ -203,9 +203,9 @@ class Speed:
             ours = self.models.train(
                 "daakaka", 500, False, config="fast", overrides=step_limit(steps)
             )
-            if float(f1(last(ours))) >= float(f1(last(paper))):
-                beside = f"`paper` {paper['cpu_seconds']} s for F1 {f1(last(paper))}"
-                mine = f"{ours['cpu_seconds']} s for F1 {f1(last(ours))}"
+            if f1(last(ours)) >= f1(last(paper)):
+                beside = f"`paper` {paper['cpu_seconds']} s for F1 {f1(last(paper)):.1f}"
+                mine = f"{ours['cpu_seconds']} s for F1 {f1(last(ours)):.1f}"
                 return row(
                     "Training `fast` to that F1",
                     mine,
