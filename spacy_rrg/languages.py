@@ -32,3 +32,12 @@ def language_code(tag: str) -> str | None:
     first = re.split("[-_]", fold(tag.strip()))[0]
     is_code = len(first) == 2 and first.isascii() and first.isalpha()
     return first if is_code else known_languages().get(first)
+
+
+def language_name(code: str) -> str:
+    """
+    >>> language_name("es"), language_name("qaa")
+    ('Spanish', 'the language qaa')
+    """
+    names = (name for name, own in known_languages().items() if own == code and len(name) > 3)
+    return next(names, "").capitalize() or f"the language {code}"

@@ -162,9 +162,11 @@ def _participant(group: list[Piece], layer: str) -> Participant:
     persons = dict.fromkeys(filter(None, (piece.value("Person") for piece in group)))
     roles = {_ROLES.get(piece.name, "") for piece in group if piece.value("Layer") in _SIDES}
     gender = first(group, "NounClass") or first(group, "Gender") or first(group, "Animacy")
+    number = first(group, "Number")
+    is_open = any(one.before == "/" and one.value("Number") not in ("", number) for one in group)
     return Participant(
         ",".join(persons),
-        first(group, "Number"),
+        "" if is_open else number,
         "" if gender == "Yes" else gender,
         layer or first(group, "Layer") or _SIDE_OF_CASE.get(first(group, "Case"), ""),
         roles.pop() if len(roles) == 1 else "",

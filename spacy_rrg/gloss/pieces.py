@@ -80,6 +80,8 @@ def cut(gloss: str, entries: Mapping[str, Entry], bound: bool = False) -> list[P
         text = gloss[start:end]
         if _is_inclusive(text, before, previous, pieces, entries):
             found = [Piece(text, before, entries["#in"], True)]
+        elif number := _other_number(text, before, pieces, entries):
+            found = [Piece(text, before, number, True)]
         else:
             found = _classify(text, before, previous, entries, bound or len(matches) > 1)
         pieces += [replace(found[0], at_infix=True), *found[1:]] if at_infix else found
@@ -165,6 +167,17 @@ def _is_inclusive(
     if _continues(previous):
         return speaker or bool(previous.value("Number"))
     return speaker and _is_marked(text, before, previous)
+
+
+def _other_number(
+    text: str, before: str, pieces: list[Piece], entries: Mapping[str, Entry]
+) -> Entry | None:
+    """The entry for the `P` of `1S/P`, which is a number there as it is in `1P`."""
+    if before != "/" or not (pieces and pieces[-1].value("Number")):
+        return None
+    entry = entries.get(f"#{normalise(text)}")
+    has_person = any(piece.value("Person") for piece in pieces[-3:])
+    return entry if entry and entry.value("Number") and has_person else None
 
 
 def _classify(

@@ -10,6 +10,7 @@ import numpy as np
 
 from spacy_rrg.gloss.encoder_vectors import EncoderVectors
 from spacy_rrg.gloss.metalanguage import UNKNOWN, stated_language
+from spacy_rrg.languages import language_name
 from spacy_rrg.pipeline.items import Item, language_of
 from spacy_rrg.pipeline.step import Step
 from spacy_rrg.pretrained import ENGLISH, MULTILINGUAL, EncoderUnavailable, encoder_folder
@@ -42,11 +43,7 @@ class Encoder(Step):
                     self._complete(texts)
                 return
             if not any(stated_language(item.record) for item in items):
-                name = (
-                    "no language that we know"
-                    if language == UNKNOWN
-                    else f"the language {language}"
-                )
+                name = "no known language" if language == UNKNOWN else language_name(language)
                 print(
                     f"The glosses and translations seem to be in {name}; --language corrects that.",
                     file=sys.stderr,
@@ -81,8 +78,8 @@ class Encoder(Step):
         stated = {stated_language(item.record) for item in items}
         for language in stated - {None, "en"} if self.encoder == ENGLISH else ():
             warnings.warn(
-                f"This model reads English glosses, and some are in the language {language}. Train "
-                "one on a corpus in that language.",
+                f"This model reads English glosses, and some are in {language_name(language)}. "
+                "Train one on a corpus in that language.",
                 stacklevel=2,
             )
 

@@ -93,6 +93,7 @@ def test_a_users_row_decides_the_operators(row, expected):
     [
         ("go.PST.3SG.F", ["3 Sing Fem"]),
         ("see-1/2.SG", ["1,2 Sing"]),
+        ("descend-1S/P.DS", ["1"]),
         ("see-3>1", ["3 subj", "1 obj"]),
         ("see-3<1", ["3 obj", "1 subj"]),
         ("see-3SG.M>1PL", ["3 Sing Masc subj", "1 Plur obj"]),

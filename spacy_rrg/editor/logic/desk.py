@@ -144,7 +144,7 @@ class Desk:
             else:
                 approved = _taken_over(record, held_out)
             approved["status"] = "approved"
-            if _has_roles(approved):
+            if _has_roles(approved) or self._was_parsed_with_roles(approved):
                 approved["roles_checked"] = True
             self._keep(record, conflicts.keep_mine(approved, "tree"))
 
@@ -210,6 +210,11 @@ class Desk:
         if record.standing == "automatic" and record["tree"] != shown.get("tree"):
             shown["parser_tree"] = record["tree"]
         return shown
+
+    def _was_parsed_with_roles(self, record: Record) -> bool:
+        """Then a tree with no role has none, as where all arguments are unspoken."""
+        automatic = (other for other in self._store.records if other.standing == "automatic")
+        return "automatic_tree" in record and any(map(_has_roles, automatic))
 
     def _keep(self, old: Record, new: Record) -> None:
         """A step that leaves the corrections as they are."""

@@ -97,3 +97,13 @@ def test_an_offer_keeps_checked_roles_and_no_core_gets_two_of_a_kind(mine, offer
         assert found == mine
     else:
         assert all(now == theirs for now, theirs in zip(found, offered, strict=True) if theirs)
+
+
+@pytest.mark.parametrize("other, is_checked", [(marked(FLAT), True), (FLAT, False)])
+def test_approving_a_tree_with_no_role_checks_that_if_the_parser_gives_roles(
+    tmp_path, other, is_checked
+):
+    person = Person(tmp_path, sentence("a"))
+    person.store.save({1: sentence("b", other)})
+    person.approve()
+    assert person.saved.lacks_roles != is_checked

@@ -129,3 +129,11 @@ def test_retrain_then_doubts_offers_and_other_parses(page, serve, path):
     expect(page.locator("#parses-title")).to_contain_text("before your corrections (2 of 4)")
     press(page, "ArrowLeft", "ArrowLeft", "Enter")
     assert on_disk(path)["b"]["tree"] == "(SENTENCE (PP (V 0=b) (V 1=mwe) (V 2=vyan)))"
+
+
+def test_a_long_translation_stays_inside_the_figure(page, serve, tmp_path):
+    path = written(tmp_path, [sentence("a", translation="The name of the garden is long. " * 8)])
+    visit(page, serve(path))
+    figure = page.locator("#canvas svg").bounding_box()
+    lines = [line.bounding_box() for line in page.locator("#canvas .translation").all()]
+    assert lines and max(x["x"] + x["width"] for x in lines) <= figure["x"] + figure["width"]
