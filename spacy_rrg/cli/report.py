@@ -7,11 +7,11 @@ from spacy_rrg.cli.corpus_options import add_corpus_options, add_force_option, r
 from spacy_rrg.cli.draft_options import add_profile_option
 from spacy_rrg.cli.view_options import (
     add_view_options,
-    beside,
     guarded_view,
     view_settings,
     whole_number,
 )
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_text, is_stream
 
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.output.suffix.lower() not in (".html", ".htm") and not is_stream(args.output):
         raise RRGError(f"{args.output}: end the name of the report in .html")
-    profile = args.profile or beside(args.corpus, ".profile.toml")
+    profile = args.profile or Sidecar.PROFILE.found(args.corpus)
     given = load_profile(profile).given if profile else {}
     with guarded_view(args, *filter(None, [profile])):
         index = load_index(args.corpus, read_options(args), *view_settings(args))

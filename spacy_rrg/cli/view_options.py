@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from spacy_rrg.cli.corpus_options import read_options
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.gloss.table import GlossTable
 from spacy_rrg.scheme import SCHEMES, Scheme, load_scheme
 
@@ -28,19 +29,14 @@ def add_view_options(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_scheme(args: argparse.Namespace, corpus: Path) -> Scheme | None:
-    named = args.scheme or beside(corpus, ".scheme.toml")
+    named = args.scheme or Sidecar.SCHEME.found(corpus)
     return load_scheme(named) if named else None
 
 
 def view_settings(args: argparse.Namespace) -> tuple[GlossTable, Scheme | None]:
-    glosses = args.glosses or beside(args.corpus, ".glosses.tsv")
+    glosses = args.glosses or Sidecar.GLOSSES.found(args.corpus)
     table = GlossTable.load(glosses, report=read_options(args).report)
     return table, chosen_scheme(args, args.corpus)
-
-
-def beside(corpus: Path, suffix: str) -> Path | None:
-    is_there = corpus.is_file() and corpus.with_suffix(suffix).is_file()
-    return corpus.with_suffix(suffix) if is_there else None
 
 
 def guarded_view(args: argparse.Namespace, *inputs: Path) -> AbstractContextManager[None]:

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_rrg.corpus.change import Change
-from spacy_rrg.corpus.relabelling_log import in_force, log_path, read_log, rewound, write_log
-from spacy_rrg.corpus.scheme_text import scheme_path
+from spacy_rrg.corpus.relabelling_log import in_force, read_log, rewound, write_log
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_folder, atomic_text, previous_folder, read_text
 from spacy_rrg.formats import ReadOptions, read_corpus, write_corpus
@@ -46,12 +46,12 @@ class History:
     """Hold `corpus_lock` while changing the corpus. `scheme` is its scheme file, if named."""
 
     def __init__(self, corpus: Path, scheme: Path | None = None) -> None:
-        self._corpus, self._scheme = corpus, scheme or scheme_path(corpus)
+        self._corpus, self._scheme = corpus, scheme or Sidecar.SCHEME.of(corpus)
         self.folder = Path(f"{corpus.resolve()}.history")
         self._files = {
             _CORPUS: corpus,
-            scheme_path(_CORPUS): self._scheme,
-            log_path(_CORPUS): log_path(corpus),
+            Sidecar.SCHEME.of(_CORPUS): self._scheme,
+            Sidecar.RELABELLINGS.of(_CORPUS): Sidecar.RELABELLINGS.of(corpus),
         }
 
     def states(self) -> list[State]:
@@ -104,7 +104,7 @@ class History:
             if change.scheme:
                 with atomic_text(self._scheme) as file:
                     file.write(change.scheme)
-            elif change.scheme == "" and self._scheme == scheme_path(self._corpus):
+            elif change.scheme == "" and self._scheme == Sidecar.SCHEME.of(self._corpus):
                 self._scheme.unlink(missing_ok=True)
         change.state_before = max(set(self._numbers()).difference(before), default=None)
 
@@ -118,7 +118,8 @@ class History:
         log = read_log(self._corpus)
         if (new_log := rewound(log, in_force(read_log(kept)))) != log:
             change.relabellings = new_log
-            change.scheme = read_text(scheme_path(kept)) if scheme_path(kept).exists() else ""
+            scheme = Sidecar.SCHEME.found(kept)
+            change.scheme = read_text(scheme) if scheme else ""
         self.apply(change, save)
         return change.state_before
 

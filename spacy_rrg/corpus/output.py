@@ -16,8 +16,8 @@ from spacy_rrg.corpus.guard import (
     remembering,
 )
 from spacy_rrg.corpus.history import History
-from spacy_rrg.corpus.scheme_text import scheme_path
 from spacy_rrg.corpus.sentence_matching import match_sentences
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.corpus.source import Source
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_path, is_same_file, is_stream
@@ -67,7 +67,7 @@ def corpus_output(
 
 def _copy_scheme(corpus: Path, copy: Path) -> None:
     """Without the corpus's own scheme, nothing says which of a copy's labels are arguments."""
-    scheme, target = scheme_path(corpus), scheme_path(copy)
+    scheme, target = Sidecar.SCHEME.of(corpus), Sidecar.SCHEME.of(copy)
     if scheme.is_file() and is_ours(target) and not is_same_file(scheme, target):
         with remembering(target), atomic_path(target) as draft:
             shutil.copyfile(scheme, draft)

@@ -11,6 +11,7 @@ from spacy_rrg.corpus import scheme_text
 from spacy_rrg.corpus.change import Change
 from spacy_rrg.corpus.conflicts import versions, with_versions
 from spacy_rrg.corpus.relabelling_log import Relabelling, in_force, read_log, rewound
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.errors import RRGError
 from spacy_rrg.record import Record
 from spacy_rrg.scheme import best_scheme, relabel
@@ -132,7 +133,7 @@ def plan_switch(corpus: Path, records: Sequence[Record], scheme: str, target: st
 
 def scheme_of(corpus: Path, records: Iterable[Record]) -> str:
     """The text of the corpus's own scheme, or else of the shipped one that fits best."""
-    path = scheme_text.scheme_path(corpus)
+    path = Sidecar.SCHEME.of(corpus)
     labels = (label for record in records for label in labels_in(record.get("tree") or ""))
     return scheme_text.text_of(path if path.is_file() else best_scheme(labels).name)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_text, read_text
 from spacy_rrg.record import Record
@@ -30,12 +31,8 @@ class Relabelling:
         return {new: old for old, new in self.mapping.items() if news.count(new) == 1}
 
 
-def log_path(corpus: Path) -> Path:
-    return corpus.with_suffix(".relabelled.json")
-
-
 def read_log(corpus: Path) -> list[Relabelling]:
-    path = log_path(corpus)
+    path = Sidecar.RELABELLINGS.of(corpus)
     try:
         return [Relabelling(**one) for one in json.loads(read_text(path))] if path.exists() else []
     except (json.JSONDecodeError, TypeError):
@@ -43,7 +40,7 @@ def read_log(corpus: Path) -> list[Relabelling]:
 
 
 def write_log(corpus: Path, log: Iterable[Relabelling]) -> None:
-    with atomic_text(log_path(corpus)) as file:
+    with atomic_text(Sidecar.RELABELLINGS.of(corpus)) as file:
         file.write(json.dumps(list(map(vars, log))))
 
 

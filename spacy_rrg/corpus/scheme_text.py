@@ -16,10 +16,6 @@ _CATEGORIES, _TAGS = ("phrases", "words"), ("functions", "operators")
 _NOT_CATEGORIES = ("name", "about", "periphery", "renames", "stacks")
 
 
-def scheme_path(corpus: Path) -> Path:
-    return (corpus if corpus.name else corpus.resolve()).with_suffix(".scheme.toml")
-
-
 def text_of(name_or_path: str | Path) -> str:
     """The text of a shipped scheme or of the user's, which must be valid."""
     load_scheme(name_or_path)

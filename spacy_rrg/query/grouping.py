@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from spacy_rrg.tree import category, role_of, without_features
 
 KEYS = (*ATTRIBUTES, *TOPICS)
 NO_VALUE = "(none)"
-_OF_LABEL = {
+_OF_LABEL: dict[str, Callable[[str], str]] = {
     "label": without_features,
     "cat": category,
     "function": lambda label: "-".join(split_label(label)[1]),

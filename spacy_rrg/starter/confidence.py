@@ -4,18 +4,16 @@ from collections.abc import Mapping, Sequence
 from math import log
 
 from spacy_rrg.probabilities import logistic
-from spacy_rrg.starter.functions import LINKS
 from spacy_rrg.starter.words.word import GlossedWord
 
 # A logistic fit across languages; `python -m benchmarks.drafts` makes it anew.
-WEIGHTS = (1.92, -2.35, -0.18, 0.03)
+WEIGHTS = (1.92, -2.35, -0.18)
 
 
 def evidence(words: Sequence[GlossedWord], doubts: Mapping[GlossedWord, float]) -> list[float]:
-    """A constant, the model's mean doubt of a word, and the logs of the words and predicates."""
-    predicates = sum(word.function == "main" or word.function in LINKS for word in words)
+    """A constant, the model's mean doubt of a word, and the log of the number of words."""
     doubt = sum(doubts.get(word, 0.0) for word in words) / max(len(words), 1)
-    return [1.0, doubt, log(1 + len(words)), log(max(predicates, 1))]
+    return [1.0, doubt, log(1 + len(words))]
 
 
 def confidence(words: Sequence[GlossedWord], doubts: Mapping[GlossedWord, float]) -> float:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_rrg.corpus.guard import corpus_lock
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.corpus.source import Source
 from spacy_rrg.editor.logic.store import unused_path
 from spacy_rrg.errors import RRGError
@@ -18,11 +19,6 @@ from spacy_rrg.formats import ReadOptions, read_corpus, write_corpus
 from spacy_rrg.record import Record
 
 _COMPARED = 200  # sentences of a file, to see whether it was imported before
-# The suffixes of the files that belong to a corpus.
-_BESIDE = (
-    *(".model", ".model.previous", ".base-model", ".warnings.log", ".recordings.txt"),
-    *(".glosses.tsv", ".scheme.toml", ".profile.toml", ".relabelled.json"),
-)
 
 
 class EarlierImport(NamedTuple):
@@ -47,20 +43,16 @@ def write_import(records: Sequence[Record], target: Path, warnings: Sequence[str
     return target
 
 
-def warnings_path(corpus: Path) -> Path:
-    return corpus.with_suffix(".warnings.log")
-
-
 def keep_warnings(corpus: Path, warnings: Sequence[str]) -> None:
     """Keep what a reader noticed beside the corpus, in place of what was there."""
     if not warnings:
-        return warnings_path(corpus).unlink(missing_ok=True)
-    with atomic_text(warnings_path(corpus)) as file:
+        return Sidecar.WARNINGS.of(corpus).unlink(missing_ok=True)
+    with atomic_text(Sidecar.WARNINGS.of(corpus)) as file:
         file.writelines(f"{' '.join(line.splitlines())}\n" for line in dict.fromkeys(warnings))
 
 
 def kept_warnings(corpus: Path) -> list[str]:
-    path = warnings_path(corpus)
+    path = Sidecar.WARNINGS.of(corpus)
     return read_text(path).splitlines() if path.exists() else []
 
 
@@ -85,7 +77,8 @@ def logged_warnings() -> Iterator[list[str]]:
 
 def set_aside(corpus: Path) -> Path:
     """Move a corpus, with the files that belong to it, to a folder of its own under `removed`."""
-    suffixes = (*_BESIDE, f"{corpus.suffix}.history", f"{corpus.suffix}.previous")
+    suffixes = [sidecar.value for sidecar in Sidecar]
+    suffixes += [f"{corpus.suffix}.history", f"{corpus.suffix}.previous"]
     with corpus_lock(corpus):
         folder = unused_path(corpus.parent / "removed" / corpus.name)
         folder.mkdir(parents=True)

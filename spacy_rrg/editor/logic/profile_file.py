@@ -8,6 +8,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.editor.logic.settings import EditedFile
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_path, read_text
@@ -22,7 +23,7 @@ class ProfileFile(EditedFile):
     """`CORPUS.profile.toml`, over the settings of a profile that was named, or else the model's."""
 
     def __init__(self, corpus: Path, named: Path | None, model: Path | str) -> None:
-        self.path = corpus.with_suffix(".profile.toml")
+        self.path = Sidecar.PROFILE.of(corpus)
         self._named = named if named and named.resolve() != self.path.resolve() else None
         self._inherited = {} if named else training_facts(model).get("profile") or {}
         if named:

@@ -9,6 +9,7 @@ from pathlib import Path
 from spacy_rrg.corpus.checking import Findings, check
 from spacy_rrg.corpus.guard import corpus_lock
 from spacy_rrg.corpus.relabelling_log import Renaming
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.editor.logic import retraining
 from spacy_rrg.editor.logic.advisor import Advisor
 from spacy_rrg.editor.logic.changes import Changes
@@ -47,7 +48,7 @@ class Project:
             self._package = model if model and package_folder(model) else None
             self._base = self._package
             self._named = Path(model) if model and not self._package else None
-            self.model_folder = self._named or path.with_suffix(".model")
+            self.model_folder = self._named or Sidecar.MODEL.of(path)
             self.glosses = GlossFile(path, glosses, self._package or self.model_folder)
             self.profile = ProfileFile(path, profile, self._package or self.model_folder)
             self._load_advisor()
@@ -92,7 +93,7 @@ class Project:
         """Whether the automatic trees rest on drafts alone, and on no learnt trees."""
         if not self.model:
             return True
-        has_base = self._base or self.store.path.with_suffix(".base-model").exists()
+        has_base = self._base or Sidecar.BASE_MODEL.of(self.store.path).exists()
         return not has_base and training_facts(self.model).get("trees") == 0
 
     def warm_up(self) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from spacy_rrg.corpus.history import History
 from spacy_rrg.corpus.relabelling_log import Renaming
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.editor.logic.desk import PARSERS_KEYS
 from spacy_rrg.editor.logic.jobs import Job
 from spacy_rrg.editor.logic.profile_file import settings_text
@@ -34,8 +35,8 @@ def base_model(store: Store, named: Path | None) -> Path | None:
 
     That is more trees than the corpus has, or a transformer. Each training starts from the copy.
     """
-    base = store.path.with_suffix(".base-model")
-    model = named or store.path.with_suffix(".model")
+    base = Sidecar.BASE_MODEL.of(store.path)
+    model = named or Sidecar.MODEL.of(store.path)
     if (model / "meta.json").exists() and not base.exists():
         learnt = training_facts(model).get("trees", 0) if named else 0
         has_transformer = (model / "rrg_transformer").is_dir()

@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from spacy_rrg.corpus.scheme_text import scheme_path, text_of
+from spacy_rrg.corpus.scheme_text import text_of
+from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.editor.logic.store import StaleError
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_path, atomic_text, read_text
@@ -45,7 +46,7 @@ class SchemeFile(EditedFile):
 
     def __init__(self, corpus: Path, records: Sequence[Record], named: str | None) -> None:
         own_file = named and named not in SCHEMES
-        self.path = Path(named) if named and own_file else scheme_path(corpus)
+        self.path = Path(named) if named and own_file else Sidecar.SCHEME.of(corpus)
         self._source: str | Path = named or self._fitting(records)
         self.refresh()
 
@@ -84,7 +85,7 @@ class GlossFile(EditedFile):
     """`CORPUS.glosses.tsv`, over the rows of a table that was named, or else the model's."""
 
     def __init__(self, corpus: Path, named: Path | None, model: Path | str | None = None) -> None:
-        self.path = corpus.with_suffix(".glosses.tsv")
+        self.path = Sidecar.GLOSSES.of(corpus)
         # Once there is a file, it has them all, and a row that was deleted must not come back.
         self._inherited = gloss_rows(model) if model and not named else []
         self._named = named
@@ -119,7 +120,7 @@ class RecordingFolders:
     """`CORPUS.recordings.txt`: where the user has said that recordings are, a folder a line."""
 
     def __init__(self, corpus: Path) -> None:
-        self.path = corpus.with_suffix(".recordings.txt")
+        self.path = Sidecar.RECORDINGS.of(corpus)
 
     def folders(self) -> list[Path]:
         return [self._located(line) for line in self._lines() if line.strip()]
