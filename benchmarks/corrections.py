@@ -9,6 +9,7 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable
+from unittest import mock
 
 from benchmarks.annotator import edits_to_gold, plain
 from benchmarks.small_models import simulation_arguments, small_model, treebank
@@ -49,7 +50,11 @@ def compare(assistant: Assistant, record: Record, waits: list[float]) -> Counter
 
 
 def main() -> None:
-    args = simulation_arguments(__doc__).parse_args()
+    parser = simulation_arguments(__doc__)
+    parser.add_argument("--no-nudging", action="store_true", help="only rule choices out")
+    args = parser.parse_args()
+    if args.no_nudging:
+        mock.patch("spacy_rrg.advice.nudging._STEPS", 0).start()
     print(
         "| Treebank | Wrong parses | Edits alone | With offers | Saved | Offers taken "
         "| Saved, if taking one is an edit | CPU ms an offer: median, worst |"

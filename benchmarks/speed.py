@@ -13,13 +13,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import spacy
 import torch
+from spacy.language import Language
+from spacy.tokens import Doc
 
 from benchmarks import alignment
 from benchmarks.accuracy import Report, arguments, f1, last
@@ -73,6 +76,14 @@ def row(work: str, ours: str, beside: str = "", ratio: float | None = None) -> N
     print(f"| {work} | {ours} | {beside} | {times} |", flush=True)
 
 
+def words_of(records: list[Record]) -> int:
+    return sum(len(record["words"]) for record in records)
+
+
+def read_trees(docs: Iterable[Doc]) -> int:
+    return sum(len(doc._.rrg_trees) for doc in docs)
+
+
 class Speed:
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self.args, self.folder, self.models = args, folder, Report(args)
@@ -100,33 +111,38 @@ class Speed:
             row(f"`decode`, whole process, `{name}.tsv`", f"{whole:.2f} s", beside, peer / whole)
 
     def piping(self) -> None:
+        """The peer parses English. For `default`, the time includes making the Docs."""
         nlp = spacy.load(self.fast("english"))
+        default = spacy.load(self.models.train("daakaka", 500)["model"])
         peer = spacy.load("en_core_web_sm", enable=["tok2vec", "parser"])
         records = part(self.treebanks / "english", "train")[500:]
-        texts, words = (
-            [" ".join(r["words"]) for r in records],
-            sum(len(r["words"]) for r in records),
-        )
-        ours, objects, theirs = seconds(
-            lambda: list(nlp.pipe(texts)),
-            lambda: sum(len(doc._.rrg_trees) for doc in nlp.pipe(texts)),
-            lambda: list(peer.pipe(texts)),
-        )
-        beside = f"en_core_web_sm {words / theirs:,.0f}"
-        row("`nlp.pipe`, `fast`", f"{words / ours:,.0f} words/s", beside, theirs / ours)
-        row(
-            "The same, reading each `Tree`",
-            f"{words / objects:,.0f} words/s",
-            beside,
-            theirs / objects,
-        )
-        ours, theirs = seconds(*(lambda n=n: list(map(n, texts[:500])) for n in (nlp, peer)))
-        row(
-            "`nlp(one sentence)`, `fast`",
-            f"{2 * ours:.2f} ms",
-            f"en_core_web_sm {2 * theirs:.2f} ms",
-            theirs / ours,
-        )
+        glossed = [r.without_analysis() for r in part(self.treebanks / "daakaka", "raw")[:4000]]
+        texts = [" ".join(record["words"]) for record in records]
+        jobs = {
+            "`nlp.pipe`, `fast`, trees read": lambda: read_trees(nlp.pipe(texts)),
+            "The same, trees unread": lambda: list(nlp.pipe(texts)),
+            "`nlp.pipe`, `default`, glossed, trees read": lambda: read_trees(
+                default.pipe(make_doc(default, record) for record in glossed)
+            ),
+        }
+        *times, theirs = seconds(*jobs.values(), lambda: list(peer.pipe(texts)))
+        usual = words_of(records) / theirs
+        for work, corpus, took in zip(jobs, (records, records, glossed), times, strict=True):
+            rate = words_of(corpus) / took
+            row(work, f"{rate:,.0f} words/s", f"en_core_web_sm {usual:,.0f}", rate / usual)
+
+        def singly(pipeline: Language) -> None:
+            for text in texts[:500]:
+                pipeline(text)
+
+        def with_torch() -> None:
+            with mock.patch("spacy_rrg.nn.layers._FEW_SENTENCES", 0):
+                singly(nlp)
+
+        ours, *others = seconds(lambda: singly(nlp), lambda: singly(peer), with_torch)
+        for name, took in zip(("en_core_web_sm", "torch's LSTM"), others, strict=True):
+            beside = f"{name} {2 * took:.2f} ms"
+            row("`nlp(one sentence)`, `fast`", f"{2 * ours:.2f} ms", beside, took / ours)
         running = list(chain.from_iterable(record["words"] for record in records))
         for size in (100, 200, 1000):
             pieces = [[Record(words=running[n * size :][:size])] for n in range(1000 // size)]
@@ -138,7 +154,7 @@ class Speed:
     def stack(self) -> None:
         """partage-twg's time is that for as many words of `dev.tsv`."""
         records = [r.without_analysis() for r in part(self.treebanks / "daakaka", "raw")[:1000]]
-        words = sum(len(record["words"]) for record in records)
+        words = words_of(records)
         nlp = spacy.load(self.models.train("daakaka", 500)["model"])
         scorers = steps_of(spacy.load(self.models.paper("daakaka", 500, "cross-lemma")["model"]))[
             :-1
@@ -149,9 +165,7 @@ class Speed:
             repeats=1,
         )
         peer, _ = self.partage("dev")
-        theirs = scoring + peer * words / sum(
-            len(r["words"]) for r in part(self.treebanks / "english", "dev")
-        )
+        theirs = scoring + peer * words / words_of(part(self.treebanks / "english", "dev"))
         mark = "" if self.args.partage else " (recorded)"
         beside = f"`paper` scores and partage-twg{mark} {words / theirs:,.0f}"
         row("`nlp.pipe`, `default`, glossed", f"{words / ours:,.0f} words/s", beside, theirs / ours)

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,3 +36,14 @@ def test_composed_and_decomposed_accents_are_one_word():
 def test_a_broken_tree_is_explained(text, cause):
     with pytest.raises(RRGError, match=cause):
         Tree.parse(text, ["a", "b"])
+
+
+@given(trees(max_words=4), st.data())
+def test_a_slip_in_the_notation_is_refused_or_loses_nothing(tree, data):
+    text = str(tree)
+    place = data.draw(st.integers(0, len(text)))
+    slip = data.draw(st.sampled_from(["", "(", ")", " ", " x ", "\n", "()"]))
+    text = text[:place] + slip + text[place + data.draw(st.integers(0, 1)) :]
+    with suppress(RRGError):
+        kept = str(Tree.parse(text)).replace("=", "")
+        assert sorted("".join(kept.split())) == sorted("".join(text.replace("=", "").split()))

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from spacy_rrg.advice import rivals
-from spacy_rrg.advice.agreement import Limits, best_within, limits_of
+from spacy_rrg.advice.agreement import best_within, limits_of
 from spacy_rrg.advice.catching_up import catch_up
 from spacy_rrg.advice.corrections import Corrections, Edit
 from spacy_rrg.advice.nudging import nudged
@@ -67,7 +67,7 @@ class Assistant:
             # A model of whole supertags has no scores of spines to nudge.
             networks = self._tagger.networks() if self._tagger.inventory is self._spines else []
             with nudged(networks, item, limits):
-                tree = best_within(self._spines, self._costs(item, limits), limits)
+                tree = best_within(self._spines, self._costs(item), limits)
             corrections.relabel(tree)
             tree = item.to_tokens(tree)
             over_tokens = Corrections.of(edits)
@@ -84,12 +84,10 @@ class Assistant:
         found = {(label, level == 0) for spine in spines for level, label in enumerate(spine)}
         return found - {(ROOT_WORD, True)}
 
-    def _costs(self, item: Item, limits: Limits | None = None) -> Costs:
+    def _costs(self, item: Item) -> Costs:
         self._tagger.process([item])
-        assert item.scored
-        if limits:  # spines are scored in the light of the arcs
-            item.scored.group.batch.rule_out(limits.arcs > 0)
         self._arc_scorer.process([item])
+        assert item.scored
         known, costs = item.scored.inventory, item.scored.costs()
         return costs if isinstance(known, SpineInventory) else known.as_spines(costs)
 

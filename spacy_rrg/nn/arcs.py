@@ -36,7 +36,10 @@ def _distance_buckets(size: int, device: torch.device) -> Tensor:
 
 
 class Reviser(nn.Module):
-    """Scores a word's spine anew, seeing its likely head and its dependents on either side."""
+    """Scores a word's spine anew, seeing its likely head and its dependents on either side.
+
+    It gains nothing, and no config has it. Stored models need it to give their trees.
+    """
 
     def __init__(self, width: int, parts: Sequence[Sequence[str]], dropout: float) -> None:
         super().__init__()

@@ -65,10 +65,6 @@ class Batch:
             words[self.is_word[:, 1:]] = rows
         return torch.cat([first.expand(count, 1, width), words], 1)
 
-    def rule_out(self, arcs: np.ndarray) -> None:
-        """Forbid the arcs of a mask [dependent, head] too."""
-        self._impossible = self._impossible | torch.from_numpy(arcs).to(self.device)
-
     def possible(self, scores: Tensor) -> Tensor:
         """Scores [sentence, dependent, head] that rule out padding, and a word as its own head."""
         return scores.masked_fill(self._impossible, -1e4)

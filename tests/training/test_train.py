@@ -42,6 +42,23 @@ def test_default_learns_and_needs_no_encoder_afterwards(run):
     assert score(run, "m") == pytest.approx(table[-1]["dev_f1"]) and score(run, "m") > 75
 
 
+def networks(folder):
+    return [
+        tagger.encoder.width // 2
+        for tagger, _ in spacy.load(folder).get_pipe("rrg_supertagger").networks()
+    ]
+
+
+def test_the_ensemble_teaches_one_narrow_network_which_init_inherits_whole(run):
+    options = "--encoder none --steps 4 --progress json"
+    run(f"train trees.jsonl -o alone {options}")
+    one_round = "--raw raw.jsonl --rounds 1 --set recipe.round_limit=3"
+    printed = run(f"train trees.jsonl -o m {one_round} {options}")
+    assert '{"stage": "learning round 1", "done": 1, "total": 3}' in printed.out
+    run(f"train dev.jsonl --init m -o next {options}")
+    assert [networks(name) for name in ("alone", "m", "next")] == [[128] * 3, [80], [80] * 3]
+
+
 def test_a_glossed_corpus_with_no_trees_gives_a_model(run, german):
     write_corpus(without(german, ("pos", "tree")), "glossed.jsonl")
     run("train --raw glossed.jsonl --dev dev.jsonl -o m --config fast --steps 150")
