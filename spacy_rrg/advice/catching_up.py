@@ -17,6 +17,7 @@ _STEPS = 250
 _RATE = 0.33  # as a share of the model's own
 _NEW_SHARE = 0.4  # of each batch
 _MOST = 600  # sentences of each kind
+_LONGEST = 60  # tokens; one longer sentence would slow its whole batch
 
 
 def catch_up(nlp: Language, records: Sequence[Record]) -> Iterator[None]:
@@ -27,7 +28,11 @@ def catch_up(nlp: Language, records: Sequence[Record]) -> Iterator[None]:
     """
     (tagger,) = (step for step in steps_of(nlp) if isinstance(step, Supertagger))
     learnt = learnt_sentences(nlp.meta) or set()
-    usable = [record for record in records if record.standing and not record.get("held_out")]
+    usable = [
+        record
+        for record in records
+        if record.standing and not record.get("held_out") and len(record["words"]) <= _LONGEST
+    ]
     own = [record for record in usable if record.has_own_tree]
     new = [record for record in own if fingerprint(record) not in learnt]
     if not new or not isinstance(tagger.inventory, SpineInventory):
@@ -36,7 +41,7 @@ def catch_up(nlp: Language, records: Sequence[Record]) -> Iterator[None]:
     old += _spread([record for record in usable if not record.has_own_tree], _MOST - len(old))
 
     def labelled(records: list[Record]) -> Labelled:
-        items = run_steps(steps_before(nlp, tagger), records)
+        items = run_steps(steps_before(nlp, tagger), (r.validate(tree=False) for r in records))
         return [(item, item.to_units(item.record.tree())) for item in items]
 
     lessons, known = (labelled(_spread(new, _MOST)), labelled(old)), tagger.shim.members.shape

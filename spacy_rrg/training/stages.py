@@ -104,11 +104,11 @@ class Stages:
     def _learn_drafts(self, seed: int) -> Labelled:
         drafts = list(self.drafts.items())
         schedule = self._schedule(self.recipe.draft_steps, len(drafts))
+        size = self._students._replace(width=0)  # that of the teachers, who start from it
         if not self.gold:
-            schedule = self._to_repeat(len(drafts))
+            schedule, size = self._to_repeat(len(drafts)), self._students
             self._remember(self._draft_confidences)
-        width = 0 if self.gold else self.recipe.student_width
-        self._fit("drafts", [], drafts, schedule, _Size(self.recipe.students, width), seed)
+        self._fit("drafts", [], drafts, schedule, size, seed)
         return drafts
 
     def _learn_trees(self, seed: int) -> Labelled:

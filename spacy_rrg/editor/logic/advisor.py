@@ -101,9 +101,10 @@ class Advisor:
         """What the copy makes of a sentence that has no person's tree, once it has caught up."""
         if not (parser := self._early) or record.has_own_tree:
             return None
-        with self._mutex:
-            parsed = parser.parse(record.without_analysis())
-        return self.renaming.parsed(parsed) if parsed.standing else None
+        with self._mutex, suppress(RRGError):  # the page says what is wrong with the sentence
+            if (parsed := parser.parse(record.without_analysis().validate())).standing:
+                return self.renaming.parsed(parsed)
+        return None
 
     def _catch_up(
         self, records: Sequence[Record], stop: threading.Event, changed: Callable[[], None]
