@@ -50,7 +50,10 @@ def catch_up(nlp: Language, records: Sequence[Record]) -> Iterator[None]:
     rate = _RATE * tagger.schedule.learn_rate
     schedule = replace(tagger.schedule, steps=_STEPS, learn_rate=rate)
     torch.set_flush_denormal(True)
-    yield from Learner(*tagger.networks()[0], schedule, dataset, 0).fit()
+    try:
+        yield from Learner(*tagger.networks()[0], schedule, dataset, 0).fit()
+    finally:
+        torch.set_flush_denormal(False)  # the thread is the caller's
 
 
 def _spread(records: list[Record], most: int) -> list[Record]:

@@ -33,7 +33,7 @@ def score(run, folder):
 
 def test_default_learns_and_needs_no_encoder_afterwards(run):
     printed = run(
-        "train trees.jsonl --raw raw.jsonl --dev dev.jsonl -o m --encoder encoder --steps 60"
+        "train trees.jsonl --raw raw.jsonl --dev dev.jsonl -o m --encoder encoder --steps 120"
     )
     table = stage_table("m")
     assert [(row["stage"], row["automatic"]) for row in table] == [("trees", 0), ("round 1", 40)]
