@@ -110,7 +110,7 @@ def polish(folder: Path) -> tuple[list[Pair], Measure]:
     english, gold = (list(read_corpus(folder / f"{code}_pud.conllu")) for code in ("en", "pl"))
 
     def measure(forward: list[Links], backward: list[Links]) -> float:
-        links = list(map(symmetrise, forward, backward))
+        links = list(map(symmetrise, forward, backward, strict=True))
         targets = [Record(words=record["words"]) for record in gold]
         trees = project(english, targets, links=links, method="direct").records
         return score_dependencies(gold[200:], trees[200:])["unlabelled_f1"]

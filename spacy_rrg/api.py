@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from spacy.language import Language
 
 from spacy_rrg.corpus.comparison import Gold, difference
 from spacy_rrg.corpus.relabelling_log import Renaming
@@ -16,9 +18,10 @@ from spacy_rrg.scheme import load_scheme
 from spacy_rrg.starter.profile.files import load_profile
 from spacy_rrg.training.data import read_data
 from spacy_rrg.training.output import claimed_output
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+lazy from spacy_rrg.models.ensemble import use_device
+lazy from spacy_rrg.parsing import load_model, parse_records
+lazy from spacy_rrg.training import run
+lazy from spacy_rrg.training.setup import Options, step_limit
 
 # The component that each of these settings of `train` is for.
 COMPONENT_SETTINGS = {
@@ -48,7 +51,7 @@ def train(
     options: ReadOptions | None = None,
     progress: str = "none",
     **settings: str | Path | None,
-) -> "Language":
+) -> Language:
     """Train a model, write it to the folder `output`, and return it.
 
     `trees` and `raw` are records, a path or a list of paths. `settings` are `glosses`, `encoder`,
@@ -64,10 +67,6 @@ def train(
         if value:
             by_factory.setdefault(COMPONENT_SETTINGS[name], {})[name] = value
     with claimed_output(Path(output)):
-        from spacy_rrg.models.ensemble import use_device
-        from spacy_rrg.training import run
-        from spacy_rrg.training.setup import Options, step_limit
-
         use_device(gpu_id)
         changes = {**(overrides or {}), **step_limit(steps)}
         parent = str(init) if init else None
@@ -77,10 +76,8 @@ def train(
         return run.train(data, Path(output), chosen, Progress(progress), bool(alignments))[0]
 
 
-def parse(model: "str | Path | Language", corpus: Corpus) -> list[Record]:
+def parse(model: str | Path | Language, corpus: Corpus) -> list[Record]:
     """Copies of the records with automatic trees. A record with a person's tree stays as it is."""
-    from spacy_rrg.parsing import load_model, parse_records
-
     nlp = load_model(model) if isinstance(model, str | Path) else model
     return list(parse_records(nlp, records_of(corpus)))
 
@@ -89,7 +86,7 @@ def evaluate(
     gold: Corpus,
     predicted: Corpus | None = None,
     *,
-    model: "str | Path | Language | None" = None,
+    model: str | Path | Language | None = None,
     against: Corpus | None = None,
     options: ReadOptions | None = None,
     force: bool = False,
@@ -132,10 +129,8 @@ def evaluate(
 
 
 def _score_model(
-    right: Gold, gold: Corpus, model: "str | Path | Language", force: bool
+    right: Gold, gold: Corpus, model: str | Path | Language, force: bool
 ) -> tuple[dict[str, Any], list[Counts]]:
-    from spacy_rrg.parsing import load_model
-
     nlp = load_model(model) if isinstance(model, str | Path) else model
     name = str(model) if nlp is not model else "the model"
     learnt = 0 if force else right.leave_out_learnt(nlp.meta, name)

@@ -4,20 +4,17 @@ Function tags, features, preterminals, a `ROOT` node and the tokens that the gol
 punctuation are ignored. A bracket left with no token is dropped. Every sentence counts.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
 
 from spacy_rrg.errors import RRGError
 from spacy_rrg.record import is_punctuation
 from spacy_rrg.tree import Tree, category, without_features
-
-if TYPE_CHECKING:
-    import numpy as np
 
 ROOT_LABELS = frozenset({"ROOT", "TOP", "VROOT"})
 SAMPLES = 10_000
@@ -147,8 +144,6 @@ def evaluate(pairs: Iterable[tuple[Tree, Tree | None]]) -> dict[str, Any]:
 
 def _table(counts: Sequence[Counts]) -> np.ndarray:
     """A row per sentence: the numerator and the denominator of its F1."""
-    import numpy as np
-
     rows = [(200 * one.matched, one.gold + one.predicted) for one in counts]
     return np.array(rows, dtype=float).reshape(-1, 2)
 
@@ -168,8 +163,6 @@ def permutation_test(a: Sequence[Counts], b: Sequence[Counts]) -> float:
 
     Each sample swaps the two systems' results on a random half of the sentences. The seed is fixed.
     """
-    import numpy as np
-
     if len(a) != len(b):
         raise RRGError(f"a paired test needs the same sentences, and got {len(a)} and {len(b)}")
     first, second = _table(a), _table(b)
@@ -194,8 +187,6 @@ def f1_interval(counts: Sequence[Counts]) -> tuple[float, float]:
     >>> [round(bound, -1) for bound in f1_interval([Counts(8, 8, 8)] * 5)]
     [50.0, 100.0]
     """
-    import numpy as np
-
     table = _table(counts)
     if not table[:, 1].any():
         return 0.0, 100.0

@@ -1,13 +1,9 @@
 """A function's remembered results."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
 
-class Memo(dict[Key, Value]):
+class Memo[Key, Value](dict[Key, Value]):
     """`memo[key]` is `function(key)`. It starts afresh when full.
 
     Unlike a method under `functools.lru_cache`, it can be pickled with the object that owns it.

@@ -30,7 +30,7 @@ def training_facts(model: str | Path) -> dict[str, Any]:
     """What `meta.json` says of the training, such as `trees` and `profile`, if anything."""
     try:
         return dict(json.loads(read_text(data_folder(model) / "meta.json"))["rrg"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return {}
 
 
@@ -42,6 +42,6 @@ def gloss_rows(model: str | Path) -> list[Any]:
         for name, block in config["components"].items():
             if block.get("factory") == "rrg_gloss_mapper":
                 return json.loads(read_text(folder / name / "component.json"))["table"]
-    except (OSError, ValueError, KeyError):
+    except OSError, ValueError, KeyError:
         pass  # loading the model will name the fault
     return []

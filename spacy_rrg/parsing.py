@@ -123,7 +123,7 @@ def parse_corpus(
         return
     _analyse(nlp, [Record(words=["a", "b"])])  # compiles the decoder once, not in every worker
     waiting: deque[tuple[list[Record], Future[Analyses]]] = deque()
-    with worker_pool(len(first)) as pool:
+    with worker_pool(len(first), fork=True) as pool:
         for chunk in chain(first, chunks):
             waiting.append((chunk, pool.submit(_analyse_with, model, _wanted(chunk))))
             if len(waiting) > len(first):

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -12,8 +13,7 @@ from spacy_rrg.errors import RRGError
 
 
 def usable_cores() -> int:
-    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    return len(cores) or os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def exit_with_parent() -> None:
@@ -29,10 +29,14 @@ def exit_with_parent() -> None:
 
 
 @contextmanager
-def worker_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    """Workers that end with the command. If one is killed, the block fails with a message."""
+def worker_pool(workers: int, fork: bool = False) -> Iterator[ProcessPoolExecutor]:
+    """Workers that end with the command. If one is killed, the block fails with a message.
+
+    With `fork`, on Linux, they start with what is loaded. Torch must have used one thread so far.
+    """
+    context = multiprocessing.get_context("fork" if fork and sys.platform == "linux" else None)
     try:
-        with ProcessPoolExecutor(workers, initializer=exit_with_parent) as pool:
+        with ProcessPoolExecutor(workers, context, exit_with_parent) as pool:
             yield pool
     except BrokenExecutor:
         raise RRGError(

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy from tqdm import tqdm
+
 _JSON_INTERVAL = 0.25
 
 
@@ -25,8 +27,6 @@ class Progress:
         self, name: str, total: int = 0, unit: str = " steps"
     ) -> Iterator[Callable[[], None]]:
         """Gives a function to call, from any thread, after each unit of work."""
-        from tqdm import tqdm
-
         lock, done, shown = threading.Lock(), 0, 0.0
         # In a log file, a bar is redrawn seldom.
         interval = 0.1 if sys.stderr.isatty() else 15.0

@@ -38,14 +38,14 @@ class Record(dict[str, Any]):
     place = ""
     line = ""  # see `ReadOptions.keep_lines`
 
-    def at(self, place: str) -> "Record":
+    def at(self, place: str) -> Record:
         self.place = place
         return self
 
-    def updated(self, **changes: Any) -> "Record":
+    def updated(self, **changes: Any) -> Record:
         return Record(self, **changes).at(self.place)
 
-    def without_analysis(self) -> "Record":
+    def without_analysis(self) -> Record:
         return Record({k: v for k, v in self.items() if k not in ANALYSIS_KEYS}).at(self.place)
 
     def describe(self) -> str:
@@ -91,7 +91,7 @@ class Record(dict[str, Any]):
             return proposed
         return None
 
-    def validate(self, tree: bool = True) -> "Record":
+    def validate(self, tree: bool = True) -> Record:
         """Raise an error that names the place if a known key has a wrong value.
 
         Parsing the tree is most of the work, and `tree=False` leaves it out.

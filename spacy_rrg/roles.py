@@ -1,13 +1,11 @@
 """Giving arguments their roles. A predicate has one S, or one A and one P."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
 
-Key = TypeVar("Key", bound=Hashable)
 Gains = Sequence[float]  # of S, A and P, over having no role
 
 
-def fill_slots(
+def fill_slots[Key: Hashable](
     candidates: Iterable[tuple[Key, Hashable, Gains]], transitive_bonus: float = 0.0
 ) -> dict[Key, str]:
     """The roles of one predicate's arguments that gain most.
@@ -30,7 +28,7 @@ def fill_slots(
     return transitive if double > single else intransitive
 
 
-def _subject(rivals: list[tuple[Key, Gains]], roles: dict[Key, str]) -> float:
+def _subject[Key: Hashable](rivals: list[tuple[Key, Gains]], roles: dict[Key, str]) -> float:
     """Add the best S to `roles`, and return its gain."""
     best, chosen = 0.0, {}
     for key, gains in rivals:
@@ -40,7 +38,9 @@ def _subject(rivals: list[tuple[Key, Gains]], roles: dict[Key, str]) -> float:
     return best
 
 
-def _actor_and_undergoer(rivals: list[tuple[Key, Gains]], roles: dict[Key, str]) -> float:
+def _actor_and_undergoer[Key: Hashable](
+    rivals: list[tuple[Key, Gains]], roles: dict[Key, str]
+) -> float:
     """The same for A and P, in one pass that keeps the best A and the best P so far."""
     best = best_actor = best_undergoer = 0.0
     chosen: dict[Key, str] = {}

@@ -135,7 +135,7 @@ class Scheme:
         if entry.needs and not any(split_label(c.label)[0] in entry.needs for c in node.children):
             yield f"{node.label} needs a daughter {_either(entry.needs)}"
 
-    def mapping_to(self, other: "Scheme") -> dict[str, str]:
+    def mapping_to(self, other: Scheme) -> dict[str, str]:
         """The categories that `other` names otherwise, for `relabel`."""
         theirs = {common: name for name, common in other.renames.items()}
         ours = {name: self.renames.get(name, name) for name in (*self.phrases, *self.words)}

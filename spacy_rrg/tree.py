@@ -1,13 +1,12 @@
 """Constituency trees whose branches may cross, and their discbracket notation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
 from spacy_rrg.errors import RRGError
+lazy from spacy_rrg.render import tree_svg
 
 MAX_DEPTH = 500
 # The one argument of an intransitive predicate, and the actor and undergoer of a transitive one.
@@ -193,8 +192,6 @@ class Tree:
         return f"Tree.parse({str(self)!r})"
 
     def _repr_svg_(self) -> str:
-        from spacy_rrg.render import tree_svg
-
         return tree_svg(self)
 
 

@@ -16,7 +16,9 @@ def parsed(text):
 
 
 def arcs(record):
-    return " ".join(map("{}/{}/{}".format, record["words"], record["ud_heads"], record["deprels"]))
+    return " ".join(
+        map("{}/{}/{}".format, record["words"], record["ud_heads"], record["deprels"], strict=True)
+    )
 
 
 def is_tree(heads):

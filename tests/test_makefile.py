@@ -16,14 +16,13 @@ pytestmark = pytest.mark.skipif(
     "machine, pip_succeeds_with, installs",
     [
         ("Linux x86_64", "*show*", [".[figures]"]),
-        ("Linux x86_64", "*+cpu", ["torch==2.13.0+cpu", ".[figures]"]),
         ("Linux aarch64", "*/whl/cpu*", ["torch", ".[figures]"]),
-        ("Linux x86_64", "nothing", []),
+        ("Linux x86_64", "nothing", [".[figures]"]),
         ("Darwin arm64", "nothing", [".[figures]"]),
         ("Darwin x86_64", "*", []),
     ],
 )
-def test_linux_gets_a_cpu_build_or_nothing(tmp_path, machine, pip_succeeds_with, installs):
+def test_linux_gets_a_cpu_build_if_it_can(tmp_path, machine, pip_succeeds_with, installs):
     scripts = {
         "python3": f"echo {machine}",
         "uname": f"echo {machine.split()[0]}",
@@ -42,4 +41,6 @@ def test_linux_gets_a_cpu_build_or_nothing(tmp_path, machine, pip_succeeds_with,
     calls = [line.split() for line in (tmp_path / "log").read_text("utf-8").splitlines()]
     assert [call[-1] for call in calls if call[0] == "install"] == installs
     assert (done.returncode == 0) == bool(installs)
+    falls_back = machine.startswith("Linux") and pip_succeeds_with == "nothing"
+    assert ("several GB" in done.stderr) == falls_back
     assert ("Intel Macs" in done.stderr) == (machine == "Darwin x86_64")

@@ -62,14 +62,14 @@ class Corrections:
     absent: set[Place]  # where nodes were removed
 
     @classmethod
-    def of(cls, edits: Sequence[Edit]) -> "Corrections":
+    def of(cls, edits: Sequence[Edit]) -> Corrections:
         """Between two edits, the tree may have given way to one in which the corrections hold."""
         result = cls({}, {}, set())
         for edit in edits:
             result = result._after(edit)
         return result
 
-    def _after(self, edit: Edit) -> "Corrections":
+    def _after(self, edit: Edit) -> Corrections:
         old_nodes, old_mothers = list(edit.before.nodes()), edit.before.parents()
         pairs = zip(edit.after.nodes(), edit.origins, strict=True)
         was = {node: old_nodes[origin] for node, origin in pairs if origin is not None}

@@ -89,7 +89,7 @@ class Aligner:
         prefix: int = 0,
         spelling: bool = True,
         chains: int | None = None,
-    ) -> "Aligner":
+    ) -> Aligner:
         """Learn from pairs of (source words, target words or glosses).
 
         With `prefix`, words count as one if they begin with the same so many letters. With
@@ -146,7 +146,7 @@ class Aligner:
             )
 
     @classmethod
-    def load(cls, folder: Path) -> "Aligner":
+    def load(cls, folder: Path) -> Aligner:
         try:
             settings = json.loads(read_text(folder / "aligner.json"))
             arrays = tensors.load((folder / "counts.safetensors").read_bytes())

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+lazy from tqdm import tqdm
 
 from spacy_rrg.pretrained import encoder_folder
+lazy from spacy_rrg.pretrained.states import WordStates
 
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 _CHUNK_PAIRS = 500
@@ -16,8 +18,6 @@ class WordEncoder:
 
     def __init__(self, name: str | Path = MULTILINGUAL_BERT, offline_advice: str = "") -> None:
         folder = encoder_folder(name, offline_advice)
-        from spacy_rrg.pretrained.states import WordStates
-
         self._states = WordStates(folder, 2 / 3, name)
 
     def states(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
@@ -28,8 +28,6 @@ class WordEncoder:
         self, pairs: Sequence[tuple[Sequence[str], Sequence[str]]]
     ) -> list[np.ndarray]:
         """For each (source, target), the cosines of target words (rows) and source words."""
-        from tqdm import tqdm
-
         results = []
         with tqdm(
             total=len(pairs), desc="Encoding", unit=" pairs", disable=None, leave=False

@@ -4,11 +4,17 @@ import argparse
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+lazy import threading
+lazy import webbrowser
 
 from spacy_rrg.cli.corpus_options import add_corpus_options, read_options
 from spacy_rrg.cli.draft_options import add_profile_option
 from spacy_rrg.cli.view_options import add_scheme_option
 from spacy_rrg.errors import RRGError
+lazy from spacy_rrg.editor.logic.importing import editable_copy
+lazy from spacy_rrg.editor.web.server import HOST, listen, serve
+lazy from spacy_rrg.editor.web.session import Session
+lazy from spacy_rrg.model_files import package_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,14 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    import threading
-    import webbrowser
-
-    from spacy_rrg.editor.logic.importing import editable_copy
-    from spacy_rrg.editor.web.server import HOST, listen, serve
-    from spacy_rrg.editor.web.session import Session
-    from spacy_rrg.model_files import package_folder
-
     if args.model and not (Path(args.model, "meta.json").exists() or package_folder(args.model)):
         raise RRGError(f"{args.model}: this is not a model; name a folder that `train` wrote")
     with listen(args.port) as listener:

@@ -21,6 +21,8 @@ from spacy_rrg.gloss.readings import (
     summary,
     write_readings,
 )
+lazy from spacy_rrg.render.text import interlinear
+lazy from spacy_rrg.render.tiers import printable
 
 _FINDINGS_SHOWN = 5
 _GLOSSES_SHOWN = 20
@@ -48,8 +50,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.render.tiers import printable
-
     if args.unknown:
         refuse_worked_on(args.unknown, "filled in")
     table, scheme = view_settings(args)
@@ -64,8 +64,6 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _lines(found: Findings, args: argparse.Namespace) -> Iterator[str]:
-    from spacy_rrg.render.text import interlinear
-
     width = min(shutil.get_terminal_size((100, 24)).columns, 100)
     if found.reading_problems:  # these come first, so that the summary ends on the screen
         yield from (*found.reading_problems, "")

@@ -7,6 +7,10 @@ from pathlib import Path
 
 from spacy_rrg.errors import RRGError, place
 from spacy_rrg.files import atomic_text, decoded, read_text
+lazy from spacy_rrg.formats.treebank.scorefile import read_scores
+lazy from spacy_rrg.twg.search.astar import OUT_OF_ROOM
+lazy from spacy_rrg.twg.search.decoder import MAX_ITEMS, decode
+lazy from spacy_rrg.twg.supertags.partage import Printing, Pruning, prepare
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,11 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.formats.treebank.scorefile import read_scores
-    from spacy_rrg.twg.search.astar import OUT_OF_ROOM
-    from spacy_rrg.twg.search.decoder import MAX_ITEMS, decode
-    from spacy_rrg.twg.supertags.partage import Printing, Pruning, prepare
-
     name = str(args.input or "standard input")
     if args.input:
         lines = io.StringIO(read_text(args.input, args.encoding))

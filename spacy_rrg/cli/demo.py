@@ -10,6 +10,10 @@ from spacy_rrg.progress import Progress
 from spacy_rrg.resources import SAMPLES
 from spacy_rrg.training.data import divide
 from spacy_rrg.training.output import claimed_output
+lazy from spacy_rrg.parsing import parse_records
+lazy from spacy_rrg.render.text import tree_text
+lazy from spacy_rrg.training.run import train
+lazy from spacy_rrg.training.setup import Options, step_limit
 
 _EVERY = 8  # every eighth sentence is kept from training, and parsed
 
@@ -19,11 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.parsing import parse_records
-    from spacy_rrg.render.text import tree_text
-    from spacy_rrg.training.run import train
-    from spacy_rrg.training.setup import Options, step_limit
-
     records = list(read_corpus(SAMPLES / "german.jsonl"))
     gold = records[::_EVERY]
     print(

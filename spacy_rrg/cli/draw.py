@@ -8,6 +8,9 @@ from spacy_rrg.cli.corpus_options import add_corpus_options, add_force_option, r
 from spacy_rrg.cli.view_options import add_view_options, guarded_view, view_settings
 from spacy_rrg.formats import read_corpus
 from spacy_rrg.render import STYLES
+lazy from spacy_rrg.render.export import drawable, write_figure
+lazy from spacy_rrg.render.labels import in_scheme
+lazy from spacy_rrg.render.text import interlinear, tree_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,10 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.render.export import drawable, write_figure
-    from spacy_rrg.render.labels import in_scheme
-    from spacy_rrg.render.text import interlinear, tree_text
-
     glosses, scheme = view_settings(args)
     with guarded_view(args):
         records = list(read_corpus(args.corpus, replace(read_options(args), check_trees=False)))

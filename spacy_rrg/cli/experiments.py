@@ -5,6 +5,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from spacy_rrg.errors import RRGError
+lazy from spacy_rrg.training.experiments.grid import Grid, Settings
+lazy from spacy_rrg.training.experiments.summary import write_summary
+lazy from spacy_rrg.training.setup import step_limit
 
 
 def _names(text: str) -> list[str]:
@@ -36,10 +39,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not find_spec("matplotlib"):
         raise RRGError("the plots need matplotlib; install spacy-rrg with its extra `experiments`")
-    from spacy_rrg.training.experiments.grid import Grid, Settings
-    from spacy_rrg.training.experiments.summary import write_summary
-    from spacy_rrg.training.setup import step_limit
-
     settings = Settings(args.rounds, args.source, args.vectors, step_limit(args.steps))
     grid = Grid(args.data, args.languages, args.sizes, args.systems, args.seeds)
     dask = None if args.dask == "none" else args.dask

@@ -18,6 +18,8 @@ from spacy_rrg.formats import WRITABLE, output_format, write_corpus
 from spacy_rrg.processes import usable_cores
 from spacy_rrg.progress import Progress
 from spacy_rrg.record import Record
+lazy from spacy_rrg.models.ensemble import use_device
+lazy from spacy_rrg.parsing import parse_corpus
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,9 +61,6 @@ def run(args: argparse.Namespace) -> None:
 
     action = f"parsing with {Path(args.model).name}"
     with corpus_output(args.output, format, source, action, args.force, others=[args.alignments]):
-        from spacy_rrg.models.ensemble import use_device
-        from spacy_rrg.parsing import parse_corpus
-
         gc.freeze()  # else every full collection goes through all that has been imported
         use_device(args.gpu_id)
         parsed = parse_corpus(args.model, records, workers, options.report, bool(args.alignments))

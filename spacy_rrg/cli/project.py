@@ -8,6 +8,15 @@ from pathlib import Path
 from spacy_rrg.cli.corpus_options import add_corpus_options, add_force_option, read_options
 from spacy_rrg.projection import ALIGNERS, METHODS, OUTPUTS
 from spacy_rrg.record import Record
+lazy from spacy_rrg.align.encoder import MULTILINGUAL_BERT
+lazy from spacy_rrg.corpus import guard
+lazy from spacy_rrg.corpus.output import corpus_output
+lazy from spacy_rrg.corpus.source import Source
+lazy from spacy_rrg.formats.parallel import read_parallel
+lazy from spacy_rrg.formats.projected import check_replaceable, output_name, write_trees
+lazy from spacy_rrg.gloss.table import GlossTable
+lazy from spacy_rrg.inputs.encodings import is_utf8
+lazy from spacy_rrg.projection.projector import project, rules_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,16 +70,6 @@ def _say(message: str) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.align.encoder import MULTILINGUAL_BERT
-    from spacy_rrg.corpus import guard
-    from spacy_rrg.corpus.output import corpus_output
-    from spacy_rrg.corpus.source import Source
-    from spacy_rrg.formats.parallel import read_parallel
-    from spacy_rrg.formats.projected import check_replaceable, output_name, write_trees
-    from spacy_rrg.gloss.table import GlossTable
-    from spacy_rrg.inputs.encodings import is_utf8
-    from spacy_rrg.projection.projector import project, rules_for
-
     def parse(sentences: Sequence[str | Sequence[str]]) -> list[Record]:
         from spacy_rrg.pipeline.english import load_english, parse_english
 

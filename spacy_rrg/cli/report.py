@@ -14,6 +14,9 @@ from spacy_rrg.cli.view_options import (
 from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_text, is_stream
+lazy from spacy_rrg.query.loading import load_index
+lazy from spacy_rrg.query.report import index_report
+lazy from spacy_rrg.starter.profile.files import load_profile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,10 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.query.loading import load_index
-    from spacy_rrg.query.report import index_report
-    from spacy_rrg.starter.profile.files import load_profile
-
     if args.output.suffix.lower() not in (".html", ".htm") and not is_stream(args.output):
         raise RRGError(f"{args.output}: end the name of the report in .html")
     profile = args.profile or Sidecar.PROFILE.found(args.corpus)

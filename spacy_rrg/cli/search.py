@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from spacy_rrg.cli.corpus_options import add_corpus_options, add_force_option, read_options
 from spacy_rrg.cli.view_options import add_view_options, guarded_view, view_settings, whole_number
@@ -16,9 +16,14 @@ from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_text, is_stream
 from spacy_rrg.record import CHECKED
 from spacy_rrg.render.examples import PACKAGES
-
-if TYPE_CHECKING:
-    from spacy_rrg.query import Hits, Index
+lazy from spacy_rrg.query import Hits, Index, group_output, output
+lazy from spacy_rrg.query.counts import TOPICS
+lazy from spacy_rrg.query.estimates import estimate
+lazy from spacy_rrg.query.grouping import group_keys, grouped
+lazy from spacy_rrg.query.loading import load_index
+lazy from spacy_rrg.query.named import named_searches
+lazy from spacy_rrg.query.plain import words_query
+lazy from spacy_rrg.scheme import load_scheme
 
 _ENDINGS = {".txt": "text", ".csv": "csv", ".html": "html", ".htm": "html", ".json": "json"}
 _NO_MATCH = (
@@ -65,17 +70,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.query.loading import load_index
-    from spacy_rrg.query.plain import words_query
-
     if args.query is None:
         return _list_names()
     if args.count and not (args.by or args.estimate or args.json):
         args.output = None
     format = _format(args)
     if args.by:
-        from spacy_rrg.query.grouping import group_keys
-
         args.by = group_keys(args.by)
     with guarded_view(args):
         index = load_index(args.corpus, read_options(args), *view_settings(args))
@@ -100,10 +100,6 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _list_names() -> None:
-    from spacy_rrg.query.counts import TOPICS
-    from spacy_rrg.query.named import named_searches
-    from spacy_rrg.scheme import load_scheme
-
     for search in named_searches(load_scheme()):
         print(f"{search.name:28}{search.meaning}")
     print('\nA row of the report is "TOPIC: ROW", as in "role-order: A P V". The topics:')
@@ -145,10 +141,8 @@ def _opened(path: Path | None, format: str) -> Iterator[TextIO]:
 
 
 def _write_hits(
-    index: "Index", hits: "Hits", args: argparse.Namespace, format: str, file: TextIO
+    index: Index, hits: Hits, args: argparse.Namespace, format: str, file: TextIO
 ) -> None:
-    from spacy_rrg.query import output
-
     shown = hits.page(0, len(hits) if args.limit is None else args.limit)
     if format == "csv":
         output.write_csv(shown, file)
@@ -162,10 +156,8 @@ def _write_hits(
 
 
 def _write_counts(
-    index: "Index", hits: "Hits", args: argparse.Namespace, format: str, file: TextIO
+    index: Index, hits: Hits, args: argparse.Namespace, format: str, file: TextIO
 ) -> None:
-    from spacy_rrg.query.estimates import estimate
-
     counts: dict[str, Any] = {"matches": hits.match_count, "sentences": len(hits)}
     if args.estimate:
         found = estimate(index, hits)
@@ -176,11 +168,8 @@ def _write_counts(
 
 
 def _write_groups(
-    index: "Index", hits: "Hits", args: argparse.Namespace, format: str, file: TextIO
+    index: Index, hits: Hits, args: argparse.Namespace, format: str, file: TextIO
 ) -> None:
-    from spacy_rrg.query import group_output as output
-    from spacy_rrg.query.grouping import grouped
-
     groups = grouped(index, hits, args.by)
-    output.write_groups(groups, file, format, args.query, hits.meaning)
-    print(output.group_note(groups), file=sys.stderr)
+    group_output.write_groups(groups, file, format, args.query, hits.meaning)
+    print(group_output.group_note(groups), file=sys.stderr)

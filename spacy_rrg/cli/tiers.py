@@ -6,6 +6,11 @@ from pathlib import Path
 from spacy_rrg.cli.corpus_options import add_corpus_options, add_force_option, read_options
 from spacy_rrg.cli.view_options import add_view_options, guarded_view, view_settings
 from spacy_rrg.files import atomic_path
+lazy from spacy_rrg.corpus.annotations import elan_annotations
+lazy from spacy_rrg.corpus.source import Source
+lazy from spacy_rrg.formats import read_corpus
+lazy from spacy_rrg.query import Index
+lazy from spacy_rrg.query.clause_tiers import copy_with_clauses
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,12 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from spacy_rrg.corpus.annotations import elan_annotations
-    from spacy_rrg.corpus.source import Source
-    from spacy_rrg.formats import read_corpus
-    from spacy_rrg.query import Index
-    from spacy_rrg.query.clause_tiers import copy_with_clauses
-
     with guarded_view(args, args.elan):
         index = Index(read_corpus(args.corpus), *view_settings(args))
         ids, sentences = elan_annotations(index.records, Source(args.elan, read_options(args)))

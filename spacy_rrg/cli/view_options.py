@@ -8,6 +8,7 @@ from spacy_rrg.cli.corpus_options import read_options
 from spacy_rrg.corpus.sidecars import Sidecar
 from spacy_rrg.gloss.table import GlossTable
 from spacy_rrg.scheme import SCHEMES, Scheme, load_scheme
+lazy from spacy_rrg.corpus.guard import guarded_output
 
 
 def add_scheme_option(parser: argparse.ArgumentParser) -> None:
@@ -43,8 +44,6 @@ def guarded_view(args: argparse.Namespace, *inputs: Path) -> AbstractContextMana
     """Keep `--output`, if there is one, from replacing an input or somebody's file."""
     if not args.output:
         return nullcontext()
-    from spacy_rrg.corpus.guard import guarded_output
-
     scheme = None if args.scheme in SCHEMES else args.scheme
     return guarded_output(args.output, [args.corpus, args.glosses, scheme, *inputs], args.force)
 

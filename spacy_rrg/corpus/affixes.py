@@ -87,9 +87,7 @@ class Hanger:
                 found = next(iter(self.table.morphemes(f"-{part.gloss}", "", word_class)), found)
             yield index, part, found
 
-    def _index(
-        self, core: Tree, markers: list[tuple[Tree, Participant]], layers: "_Layers"
-    ) -> None:
+    def _index(self, core: Tree, markers: list[tuple[Tree, Participant]], layers: _Layers) -> None:
         """Bound pronouns are the arguments, and nouns that double them go out of the core."""
         clause = layers.above(core, "CLAUSE")
         inner = [node for node in core.children if role_of(node.label)]

@@ -94,7 +94,9 @@ class Gold:
         clash = next((pair for pair in shared if not _same_words(*pair)), None)
         if clash or len(shared) < len(self.records):
             for gold in (self._all, self.records):
-                if len(gold) == len(predicted) and all(map(_same_words, gold, predicted)):
+                if len(gold) == len(predicted) and all(
+                    map(_same_words, gold, predicted, strict=True)
+                ):
                     by_place = dict(zip(map(id, gold), predicted, strict=True))
                     return [by_place[id(record)] for record in self.records]
             if not shared and predicted:
@@ -128,7 +130,7 @@ class Gold:
         else:
             filled = [other or Record(words=gold["words"]) for gold, other in pairs]
             scores = score_dependencies(self.records, filled)
-            counts = list(map(count_arcs, self.records, filled))
+            counts = list(map(count_arcs, self.records, filled, strict=True))
         return scores | {"f1_interval": f1_interval(counts), "missing": missing}, counts
 
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from spacy_rrg.corpus.change import Change
 from spacy_rrg.corpus.conflicts import CONFLICT_KEYS
@@ -19,7 +18,6 @@ from spacy_rrg.formats.treebank.extras import having
 from spacy_rrg.record import STATUSES, Record
 
 __all__ = ["STANDINGS", "Source", "change_corpus", "convert", "without_notes"]
-Planned = TypeVar("Planned", bound=Change)
 STANDINGS = (*STATUSES, "supplied", "none")
 # What people wrote for themselves, or for each other.
 _PRIVATE = ("notes", "problems", *CONFLICT_KEYS, "checked_at", "imported", "added_from")
@@ -87,7 +85,7 @@ def convert(
     return counts["sentences"]
 
 
-def change_corpus(
+def change_corpus[Planned: Change](
     corpus: Source,
     plan: Callable[[list[Record]], Planned],
     output: Path | None = None,

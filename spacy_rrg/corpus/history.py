@@ -62,7 +62,7 @@ class History:
         path = self.path(number).with_name("state.json")
         try:
             return State(number, **json.loads(read_text(path)))
-        except (OSError, ValueError, TypeError):  # the corpus beside it may still be whole
+        except OSError, ValueError, TypeError:  # the corpus beside it may still be whole
             return _state_of(self.path(number), number, "a change that is not recorded")
 
     def path(self, number: int) -> Path:

@@ -65,7 +65,7 @@ def parts_of(
         return None
     tags = _cut_like(pos, form, level)
     words = _surface(word, morphs, level) if morph else morphs
-    parts = list(map(Part, words, morphs, glosses, tags or [""] * len(morphs), joins))
+    parts = list(map(Part, words, morphs, glosses, tags or [""] * len(morphs), joins, strict=True))
     if tags is None:
         host = host_of(parts, table)
         parts[host] = parts[host]._replace(pos=pos)

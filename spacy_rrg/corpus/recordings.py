@@ -68,12 +68,12 @@ def _candidates(name: str, folders: list[Path]) -> Iterator[Path]:
 def _listed(folder: Path) -> list[Path]:
     try:
         return sorted(folder.iterdir())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
 
 
 def _is_recording(path: Path) -> bool:
     try:
         return path.suffix.lower() in MEDIA_TYPES and path.is_file()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False

@@ -35,7 +35,7 @@ def read_log(corpus: Path) -> list[Relabelling]:
     path = Sidecar.RELABELLINGS.of(corpus)
     try:
         return [Relabelling(**one) for one in json.loads(read_text(path))] if path.exists() else []
-    except (json.JSONDecodeError, TypeError):
+    except json.JSONDecodeError, TypeError:
         raise RRGError(f"{path}: this log of relabellings is damaged; delete it") from None
 
 

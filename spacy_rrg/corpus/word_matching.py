@@ -42,7 +42,7 @@ def _is_respelling(old: Token, new: Token) -> bool:
 
 def _respelt(old: list[Token], new: list[Token]) -> bool:
     """Whether these are the same words, with no boundary moved."""
-    if len(old) != len(new) or not all(map(_is_respelling, old, new)):
+    if len(old) != len(new) or not all(map(_is_respelling, old, new, strict=True)):
         return False
     before, after = [token.letters for token in old], [token.letters for token in new]
     return before == after or "".join(before) != "".join(after)

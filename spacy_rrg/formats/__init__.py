@@ -19,6 +19,7 @@ from spacy_rrg.formats.registry import FORMATS, WRITABLE, Format, format_named, 
 from spacy_rrg.inputs.encodings import text_encoding
 from spacy_rrg.inputs.limits import check_size
 from spacy_rrg.record import Record
+lazy from spacy_rrg.formats.plausibility import plausible_records
 
 __all__ = [
     "FORMATS",
@@ -91,8 +92,6 @@ def _as_read(path: Path, format: Format, options: ReadOptions) -> Iterator[Recor
             encoding = text_encoding(path, options.encoding, format.encoding == "utf-8")
             settled = replace(settled, encoding=stack.enter_context(encoding))
         if format.interlinear and not options.format:
-            from spacy_rrg.formats.plausibility import plausible_records
-
             yield from plausible_records(path, format, settled)
         else:
             yield from format.module.read(path, settled)

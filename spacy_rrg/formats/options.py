@@ -42,7 +42,7 @@ class ReadOptions:
     # Whether a record from ELAN has its `annotation_id` even if the file names no recording.
     annotation_ids: bool = False
 
-    def quiet(self) -> "ReadOptions":
+    def quiet(self) -> ReadOptions:
         """For a reading whose problems the user has been told of, or did not ask about."""
         return replace(self, report=lambda problem: None)
 

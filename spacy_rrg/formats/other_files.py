@@ -4,6 +4,8 @@ import codecs
 import re
 from pathlib import Path
 
+lazy import filetype
+
 from spacy_rrg.formats.options import NotACorpus
 
 _TRANSCRIPT = "Name the file of its transcription."
@@ -64,8 +66,6 @@ def _binary_kind(start: bytes) -> Kind | None:
     controls = len(_CONTROL.findall(start[:4096]))
     if start.startswith(_WIDE) or not controls:
         return None
-    import filetype
-
     if not (found := filetype.guess(start)):
         is_wide = 5 * start[:4096].count(b" \0") + 5 * start[:4096].count(b"\0 ") > controls
         is_binary = 20 * controls > len(start[:4096]) and not is_wide

@@ -9,6 +9,7 @@ from spacy_rrg.formats.options import NotACorpus, ReadOptions
 from spacy_rrg.formats.other_files import refuse_other_file
 from spacy_rrg.formats.registry import BY_EXTENSION, FORMATS, Format
 from spacy_rrg.inputs.encodings import text_encoding
+lazy from spacy_rrg.formats.interlinear.table_header import is_table
 
 _HEAD = 1 << 18
 _XML_START = re.compile(
@@ -89,8 +90,6 @@ def _by_content(head: str, suffix: str) -> str:
         return BY_EXTENSION[suffix].name
     if 3 * len(_MARKED_LINE.findall(head)) > len(list(filter(str.strip, head.splitlines()))):
         return "toolbox"
-    from spacy_rrg.formats.interlinear.table_header import is_table
-
     return "csv" if is_table(head) else "text"
 
 

@@ -43,7 +43,7 @@ class EncoderVectors:
         self._vectors = Memo(self._embed, _MAX_CACHED)
 
     @classmethod
-    def from_encoder(cls, folder: Path, texts: Iterable[str]) -> "EncoderVectors":
+    def from_encoder(cls, folder: Path, texts: Iterable[str]) -> EncoderVectors:
         """Keep every piece; those that `texts` need are not quantised."""
         tokenizer = _tokenizer(folder)
         tokenizer.no_padding()
@@ -51,7 +51,7 @@ class EncoderVectors:
             with safe_open(folder / "model.safetensors", "pt") as file:
                 names = [name for name in file.keys() if name.endswith("word_embeddings.weight")]  # noqa: SIM118
                 table = file.get_tensor(names[0]).float().numpy()
-        except (OSError, IndexError, SafetensorError):
+        except OSError, IndexError, SafetensorError:
             raise RRGError(
                 f"{folder}: model.safetensors has no word embeddings, as BERT has"
             ) from None
@@ -89,7 +89,7 @@ class EncoderVectors:
         (folder / "vectors.safetensors").write_bytes(tensors.save(arrays))
 
     @classmethod
-    def load(cls, folder: Path) -> "EncoderVectors":
+    def load(cls, folder: Path) -> EncoderVectors:
         return cls(
             _tokenizer(folder), **tensors.load((folder / "vectors.safetensors").read_bytes())
         )

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+lazy from openpyxl import Workbook
+
 from spacy_rrg.errors import RRGError, place
 from spacy_rrg.files import atomic_path, atomic_text
 from spacy_rrg.gloss.features import SPELLING
@@ -37,12 +39,12 @@ class Entry:
     kind: str = ""
     operators: tuple[Hint, ...] = ()
     known: bool = True  # False for what is taken to be an abbreviation, of unknown meaning
-    usual: "Entry | None" = None  # the standard meaning, where the corpus has shown another
-    as_word: "Entry | None" = None  # what holds where an `either` is not marked as grammar
+    usual: Entry | None = None  # the standard meaning, where the corpus has shown another
+    as_word: Entry | None = None  # what holds where an `either` is not marked as grammar
     name: str = ""  # its key in the table
 
     @classmethod
-    def from_row(cls, row: Row) -> "Entry":
+    def from_row(cls, row: Row) -> Entry:
         """The operators are those among the hints or, with no hint, those of the features."""
         kind = row.get("kind", "").lower()
         if kind and kind not in KINDS:
@@ -201,8 +203,6 @@ def _write(lines: Iterable[Sequence[str | int]], path: Path) -> None:
     """As .xlsx, .csv, or else tab-separated."""
     rows = (list(map(_inert, line)) for line in lines)
     if path.suffix.lower() == ".xlsx":
-        from openpyxl import Workbook
-
         book = Workbook()
         for row in rows:
             book.worksheets[0].append(row)

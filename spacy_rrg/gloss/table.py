@@ -123,7 +123,7 @@ class GlossTable:
         overrides: Path | None = None,
         encoding: str | None = None,
         report: Callable[[str], None] = warnings.warn,
-    ) -> "GlossTable":
+    ) -> GlossTable:
         """`report` is told of the file's columns and sheets that are not read."""
         return cls(read_rows(Path(overrides), encoding, report) if overrides else None)
 
@@ -171,7 +171,7 @@ class GlossTable:
     def _split(self, key: tuple[str, str, str]) -> tuple[Morpheme, ...]:
         return morphemes_of(*key, self._entries)
 
-    def fitted(self, records: Iterable[Mapping[str, Any]]) -> "GlossTable":
+    def fitted(self, records: Iterable[Mapping[str, Any]]) -> GlossTable:
         """A table with the same user's rows, and the meanings that these records show."""
         return GlossTable(self.overrides, choose(records, standard_entries()))
 

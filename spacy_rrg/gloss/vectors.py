@@ -51,7 +51,7 @@ class LemmaVectors:
     @classmethod
     def from_file(
         cls, path: Path, lemmas: Iterable[str] | None = None, frequent: int = FREQUENT
-    ) -> "LemmaVectors":
+    ) -> LemmaVectors:
         """Read a fastText .vec file, plain, .gz or .zip.
 
         Given `lemmas`, only their vectors and those of the first `frequent` words are kept, so a
@@ -94,7 +94,7 @@ class LemmaVectors:
                 result[index] = self.array[rows].mean(axis=0, dtype=np.float32)
         return result
 
-    def restricted(self, lemmas: Iterable[str], frequent: int = FREQUENT) -> "LemmaVectors":
+    def restricted(self, lemmas: Iterable[str], frequent: int = FREQUENT) -> LemmaVectors:
         """The vectors that `lemmas` need, and those of the most frequent words for new glosses."""
         by_frequency = sorted(self._rows, key=self._rows.__getitem__)
         wanted = _spellings(lemmas) | set(by_frequency[:frequent])
@@ -108,7 +108,7 @@ class LemmaVectors:
             json.dump(self._rows, file)
 
     @classmethod
-    def load(cls, folder: Path) -> "LemmaVectors":
+    def load(cls, folder: Path) -> LemmaVectors:
         try:
             rows = json.loads(read_text(folder / "words.json"))
             array = np.load(folder / "vectors.npy", allow_pickle=False)

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+lazy import openpyxl
+
 from spacy_rrg.errors import RRGError, place
 from spacy_rrg.inputs.limits import MAX_LINE, check_size, numbered_lines
 from spacy_rrg.inputs.xml import refuse_entities
@@ -124,8 +126,6 @@ def workbook_sheets(
     path: Path, on_hidden: Callable[[str], None] = lambda title: None
 ) -> Iterator[tuple[str, Iterator[Row]]]:
     """The name and the rows of each sheet that is not hidden."""
-    import openpyxl
-
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:

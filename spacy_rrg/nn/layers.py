@@ -59,7 +59,7 @@ class BiLSTM(nn.Module):
             if "weight_ih" in name:
                 nn.init.normal_(weights, std=gain * weights.shape[1] ** -0.5)
 
-    def train(self, mode: bool = True) -> "BiLSTM":
+    def train(self, mode: bool = True) -> BiLSTM:
         self._frozen = []
         return super().train(mode)
 
@@ -98,7 +98,7 @@ class PartScorer(nn.Module):
         self.register_buffer("starts", counts.cumsum(0) - counts, persistent=False)
         self._summed: tuple[Tensor, Tensor] | None = None  # kept while the weights cannot change
 
-    def train(self, mode: bool = True) -> "PartScorer":
+    def train(self, mode: bool = True) -> PartScorer:
         self._summed = None
         return super().train(mode)
 

@@ -39,7 +39,7 @@ class Schedule:
         ):
             raise RRGError(f"a size or rate of the schedule is too small: {self}")
 
-    def for_size(self, sentences: int) -> "Schedule":
+    def for_size(self, sentences: int) -> Schedule:
         """The steps grow as the square root of the number of sentences."""
         steps = round(self.steps * (sentences / _USUAL_TREES) ** 0.5)
         return replace(self, steps=max(1, min(steps, self.max_steps)))

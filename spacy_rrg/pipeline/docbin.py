@@ -19,7 +19,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Record]:
         for number, doc in enumerate(docs, 1):
             for record in doc_records(doc):
                 yield record.at(f"{path}, document {number}")
-    except (ValueError, KeyError, TypeError, IndexError, zlib.error):
+    except ValueError, KeyError, TypeError, IndexError, zlib.error:
         raise RRGError(f"{path}: this is not a DocBin file, or it is damaged") from None
 
 

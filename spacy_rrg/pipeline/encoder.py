@@ -75,8 +75,8 @@ class Encoder(Step):
                 item.vectors["translation"] = (item.alignment.links[:, 1:] @ states).astype(
                     np.float16
                 )
-        stated = {stated_language(item.record) for item in items}
-        for language in stated - {None, "en"} if self.encoder == ENGLISH else ():
+        stated = {stated_language(item.record) or "en" for item in items}
+        for language in stated - {"en"} if self.encoder == ENGLISH else ():
             warnings.warn(
                 f"This model reads English glosses, and some are in {language_name(language)}. "
                 "Train one on a corpus in that language.",

@@ -9,6 +9,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+lazy import pooch
 
 from spacy_rrg.errors import RRGError
 from spacy_rrg.files import atomic_folder
@@ -75,8 +76,6 @@ def parse_english(
 
 def _fetched(download: bool) -> Path:
     """The pinned release in the user's cache folder."""
-    import pooch
-
     name, folder = f"{SMALL}-{RELEASE}-py3-none-any.whl", pooch.os_cache("spacy-rrg")
     if not (folder / name).exists():
         if not download:
@@ -99,7 +98,7 @@ def _fetched(download: bool) -> Path:
 def _small_pipeline(download: bool) -> Language | None:
     try:
         return load_english(SMALL if spacy.util.is_package(SMALL) else str(_fetched(download)))
-    except (OSError, ValueError):  # no network, or a wrong checksum
+    except OSError, ValueError:  # no network, or a wrong checksum
         print(
             f"warning: the English parser {SMALL} is not installed and was not downloaded, so "
             "the drafts make little use of the translations, and find arguments and roles less "

@@ -12,6 +12,20 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
+lazy from spacy_rrg.formats import read_corpus
+lazy from spacy_rrg.pipeline.aligner import WordAligner
+lazy from spacy_rrg.pipeline.arc_scorer import ArcScorer
+lazy from spacy_rrg.pipeline.decoder import Decoder
+lazy from spacy_rrg.pipeline.docs import record_doc, without_trees
+lazy from spacy_rrg.pipeline.encoder import Encoder
+lazy from spacy_rrg.pipeline.gloss_mapper import GlossMapper
+lazy from spacy_rrg.pipeline.lemma_embedder import LemmaEmbedder
+lazy from spacy_rrg.pipeline.scorer import bracket_score
+lazy from spacy_rrg.pipeline.source import SourceProjector
+lazy from spacy_rrg.pipeline.supertagger import Supertagger
+lazy from spacy_rrg.pipeline.transformer import Transformer
+lazy from spacy_rrg.twg.spines.parsing import Beam
+
 # Glosses and translations are optional input, so no component requires them. `gloss_lemma` stands
 # for all that the gloss mapper hands on, and the best guesses for the scores behind them.
 _GLOSSES, _LINKS = "token._.gloss_lemma", "token._.aligned"
@@ -30,8 +44,6 @@ def make_gloss_mapper(nlp: Language, name: str, fill: bool) -> Any:
     fill: Whether a word with no gloss gets its commonest one in the training corpus.
     glosses (at initialisation): The user's gloss table, which the model then keeps.
     """
-    from spacy_rrg.pipeline.gloss_mapper import GlossMapper
-
     return GlossMapper(name, fill)
 
 
@@ -44,8 +56,6 @@ def make_lemma_embedder(nlp: Language, name: str, tier: str) -> Any:
     tier: What is looked up: the glosses' `lemmas`, or the `words` themselves.
     vectors (at initialisation): A spaCy pipeline with vectors, or a fastText file.
     """
-    from spacy_rrg.pipeline.lemma_embedder import LemmaEmbedder
-
     return LemmaEmbedder(name, tier)
 
 
@@ -58,8 +68,6 @@ def make_aligner(nlp: Language, name: str, seed: int, always: bool) -> Any:
     seed: For the Gibbs sampler.
     always: If false, it is skipped where most translated sentences have glosses.
     """
-    from spacy_rrg.pipeline.aligner import WordAligner
-
     return WordAligner(name, seed, always)
 
 
@@ -70,8 +78,6 @@ def make_encoder(nlp: Language, name: str) -> Any:
     encoder (at initialisation): A Hugging Face name, a folder or `none`. The default suits the
         language of the glosses.
     """
-    from spacy_rrg.pipeline.encoder import Encoder
-
     return Encoder(name)
 
 
@@ -85,8 +91,6 @@ def make_transformer(nlp: Language, name: str, depth: float, averaged: float) ->
     averaged: The share of those, from the top, whose states are averaged.
     encoder (at initialisation): A Hugging Face name or a folder. The default is multilingual.
     """
-    from spacy_rrg.pipeline.transformer import Transformer
-
     return Transformer(name, depth, averaged)
 
 
@@ -96,8 +100,6 @@ def make_source(nlp: Language, name: str) -> Any:
 
     source (at initialisation): An RRG model, or a spaCy pipeline with a tok2vec.
     """
-    from spacy_rrg.pipeline.source import SourceProjector
-
     return SourceProjector(name)
 
 
@@ -118,8 +120,6 @@ def make_supertagger(nlp: Language, name: str, model: Model, members: int, sched
     members: The number of networks whose scores are averaged.
     schedule: The steps, batch size and rates of training. It takes the optimizer's place.
     """
-    from spacy_rrg.pipeline.supertagger import Supertagger
-
     return Supertagger(name, model, members, schedule)
 
 
@@ -134,8 +134,6 @@ def make_arc_scorer(nlp: Language, name: str, model: Model) -> Any:
 
     model: The architecture, of the same grammar as the supertagger's.
     """
-    from spacy_rrg.pipeline.arc_scorer import ArcScorer
-
     return ArcScorer(name, model)
 
 
@@ -178,16 +176,11 @@ def make_decoder(
     never_fail: Where whole supertags do not combine, parse with spines; else the tree is flat.
     scorer: What `nlp.evaluate` scores with.
     """
-    from spacy_rrg.pipeline.decoder import Decoder
-    from spacy_rrg.twg.spines.parsing import Beam
-
     return Decoder(name, Beam(beta, max_tags, max_heads, max_items), never_fail, scorer)
 
 
 @registry.scorers("spacy_rrg.bracket_scorer.v1")
 def make_bracket_scorer() -> Callable:
-    from spacy_rrg.pipeline.scorer import bracket_score
-
     return bracket_score
 
 
@@ -196,9 +189,6 @@ def make_reader(path: Path | None) -> Callable[[Language], Iterable[Example]]:
     """The sentences of a corpus, in any format that we read, that have a person's tree."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        from spacy_rrg.formats import read_corpus
-        from spacy_rrg.pipeline.docs import record_doc, without_trees
-
         if path is None:
             raise ValueError("name the corpora with --paths.train and --paths.dev")
         for record in read_corpus(path):

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,7 +24,6 @@ from spacy_rrg.twg.spines.inventory import SpineInventory
 from spacy_rrg.twg.spines.parsing import Costs, Parse
 from spacy_rrg.twg.supertags.inventory import SupertagInventory
 
-Value = TypeVar("Value")
 Inventory = SpineInventory | SupertagInventory
 
 
@@ -63,7 +62,7 @@ class Item(Sentence):
     regrouped: Regrouped | None = None
 
     @classmethod
-    def of(cls, record: Record) -> "Item":
+    def of(cls, record: Record) -> Item:
         return cls(record["words"], _tiers(record), {}, record)
 
     def regroup(self, regrouped: Regrouped) -> None:
@@ -83,7 +82,7 @@ class Item(Sentence):
         """A parse as a tree over the record's tokens."""
         return str(self.to_tokens(parse.tree)) if self.regrouped else parse.text
 
-    def by_token(self, values: Sequence[Value]) -> Sequence[Value]:
+    def by_token[Value](self, values: Sequence[Value]) -> Sequence[Value]:
         """From a value for each of `words` to one for each of the record's tokens."""
         return [values[unit] for unit in self.regrouped.units] if self.regrouped else values
 

@@ -114,7 +114,7 @@ class Supertagger(NetworkStep):
         for number, member in enumerate(self.networks() if parents else ()):
             for new, old in zip(member, parents[number % len(parents)], strict=True):
                 inherit(new, old)
-        examples = list(map(Example, items, map(inventory.targets, derivations)))
+        examples = list(map(Example, items, map(inventory.targets, derivations), strict=True))
         dataset = Dataset(examples[: len(gold)], examples[len(gold) :])
         if self.schedule.swap_rate and isinstance(inventory, SpineInventory):
             dataset.swapper = Swapper(examples, [spine[-1] for spine in inventory.spines])

@@ -84,7 +84,7 @@ def _is_damaged(folder: Path) -> bool:
             safe_open(file, "numpy")
         for file in filter(Path.is_file, folder.glob("*.json")):
             json.loads(file.read_bytes())
-    except (SafetensorError, ValueError):
+    except SafetensorError, ValueError:
         return True
     return False
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors import SafetensorError
+lazy from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
 from spacy_rrg.errors import RRGError
 
@@ -21,8 +22,6 @@ _MAX_LETTERS = 100
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Transformers would draw bars, and list the layers that we leave out."""
-    from transformers import logging
-
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()
@@ -130,8 +129,6 @@ class WordStates:
 
 
 def _load(folder: Path, depth: float) -> tuple[Any, Any]:
-    from transformers import AutoConfig, AutoModel, AutoTokenizer
-
     safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(folder, **safely)
     if config.is_encoder_decoder or not hasattr(config, "num_hidden_layers"):

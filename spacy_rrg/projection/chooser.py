@@ -50,9 +50,7 @@ class Chooser:
         scores -= scores.max(axis=-1, keepdims=True)
         return scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
 
-    def train(
-        self, batch: Callable[[int], Batch], size: int, epochs: int, rate: float
-    ) -> "Chooser":
+    def train(self, batch: Callable[[int], Batch], size: int, epochs: int, rate: float) -> Chooser:
         """AdaGrad over `size` batches, which are made as they are needed."""
         squares = np.ones_like(self._weights)
         random = np.random.default_rng(0)

@@ -73,7 +73,7 @@ class Condition:
     negated: bool
 
     @classmethod
-    def parse(cls, text: str, lists: Mapping[str, list[str]]) -> "Condition":
+    def parse(cls, text: str, lists: Mapping[str, list[str]]) -> Condition:
         match = _CONDITION.fullmatch(text)
         if not match or not (values := split_values(match[3], lists)):
             raise RRGError(f"{text!r} is not a condition such as pos=NOUN or head.word!=be")

@@ -78,7 +78,7 @@ def link_scores(
     if model is None:
         return scores
     say(f"Aligning with {encoder}.")
-    return list(map(linking.encoder_scores, model.similarities(pairs), scores))
+    return list(map(linking.encoder_scores, model.similarities(pairs), scores, strict=True))
 
 
 def _transfer(

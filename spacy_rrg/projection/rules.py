@@ -47,7 +47,7 @@ class Rule:
     head_conditions: list[Condition] = field(default_factory=list)
 
     @classmethod
-    def parse(cls, text: str, lists: Mapping[str, list[str]]) -> "Rule":
+    def parse(cls, text: str, lists: Mapping[str, list[str]]) -> Rule:
         text = re.sub(r"\s*(!?=|,(?!\]))\s*", r"\1", text).replace("→", "->")
         left, arrow, right = re.sub(r"\s+\(", "(", text).partition("->")
         if not (left.strip() and arrow and right.strip()):
@@ -103,7 +103,7 @@ class Rules:
     correcting: list[Rule] = field(default_factory=list)
 
     @classmethod
-    def load(cls, name: str | Path | None, encoding: str | None = None) -> "Rules":
+    def load(cls, name: str | Path | None, encoding: str | None = None) -> Rules:
         """The rules of a file, of a shipped set such as `pl`, or none."""
         if name is None or str(name).lower() == "none":
             return cls()
@@ -119,7 +119,7 @@ class Rules:
         return rules
 
     @classmethod
-    def parse(cls, text: str, name: str = "rules") -> "Rules":
+    def parse(cls, text: str, name: str = "rules") -> Rules:
         rules = cls()
         lists: dict[str, list[str]] = {}
         for number, statement in _statements(text):

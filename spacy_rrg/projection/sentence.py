@@ -10,7 +10,7 @@ from spacy_rrg.record import Record, is_punctuation, normalise
 class Word:
     """A word with no head is the root if its relation is `root`, and is unattached otherwise."""
 
-    sentence: list["Word"]
+    sentence: list[Word]
     index: int
     form: str
     lemma: str = ""
@@ -18,8 +18,8 @@ class Word:
     gloss: str = ""
     feats: dict[str, str] = field(default_factory=dict)
     rel: str = ""
-    head: "Word | None" = None
-    english: "Word | None" = None
+    head: Word | None = None
+    english: Word | None = None
     confidence: float = 0.0  # of the link to `english`, from 0 to 1
 
     def __post_init__(self) -> None:
@@ -31,16 +31,16 @@ class Word:
         """The relation without its subtype."""
         return self.rel.partition(":")[0]
 
-    def ancestors(self) -> Iterator["Word"]:
+    def ancestors(self) -> Iterator[Word]:
         word = self.head
         while word:
             yield word
             word = word.head
 
-    def dominates(self, other: "Word") -> bool:
+    def dominates(self, other: Word) -> bool:
         return other is self or self in other.ancestors()
 
-    def set_head(self, head: "Word | None") -> None:
+    def set_head(self, head: Word | None) -> None:
         """Hang the word from one that it does not dominate."""
         if self.head:
             self.head.children.remove(self)
@@ -48,14 +48,14 @@ class Word:
         if head:
             head.children.append(self)
 
-    def attach(self, head: "Word") -> None:
+    def attach(self, head: Word) -> None:
         """Hang the word from `head`. If that lies below it, `head` takes its place first."""
         if self.dominates(head):
             head.take_place(self)
         else:
             self.set_head(head)
 
-    def take_place(self, other: "Word") -> None:
+    def take_place(self, other: Word) -> None:
         """Take over the head, relation and dependents of an ancestor, and hang it from here."""
         self.set_head(other.head)
         self.rel, other.rel = other.rel, self.rel

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from spacy_rrg.tree import role_of
 
 # The name of each construction found, and its node.
 Findings = Iterator[tuple[str, int]]
-Result = TypeVar("Result")
 
 
 class Meanings:
@@ -84,7 +83,7 @@ class LayeredBlock:
         self.nucleus, self.core, self.clause = self.layers
         self._results: dict[Callable[..., Any], Any] = {}
 
-    def once(self, function: "Callable[[LayeredBlock], Result]") -> Result:
+    def once[Result](self, function: Callable[[LayeredBlock], Result]) -> Result:
         """The result of an analysis that several counts share."""
         if function not in self._results:
             self._results[function] = function(self)

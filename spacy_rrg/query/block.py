@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,13 @@ from spacy_rrg.tree import MAX_DEPTH
 
 Numbers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
-Item = TypeVar("Item", bound=Hashable)
 
 NO_LABEL = "_"
 _OPENING = re.compile(r"\(\s*([^\s()]*\s*[0-9]{0,7})")  # a label, and the number of its leaf
 _LEAF = re.compile(r"=([^\s()]*+)\s*\)")
 
 
-def encode(items: Iterable[Item]) -> tuple[list[Item], Numbers]:
+def encode[Item: Hashable](items: Iterable[Item]) -> tuple[list[Item], Numbers]:
     """The distinct items, and the place of each item among them."""
     items = items if isinstance(items, list) else list(items)
     places = {item: i for i, item in enumerate(dict.fromkeys(items))}
@@ -181,7 +180,9 @@ class Block:
         """The tokens of each word that has several."""
         stops = np.append(self.word_starts[1:], self.lengths.sum())
         is_split = stops - self.word_starts > 1
-        return list(map(range, self.word_starts[is_split].tolist(), stops[is_split].tolist()))
+        return list(
+            map(range, self.word_starts[is_split].tolist(), stops[is_split].tolist(), strict=True)
+        )
 
     @property
     def sentences(self) -> list[Record]:

@@ -1,7 +1,5 @@
 """What both query languages are read into: conditions on numbered nodes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -7,7 +7,7 @@ of the checked random sample, whose variance is N² s² (1/n + 1/N).
 
 import math
 from collections.abc import Callable, Hashable, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,6 @@ FEWEST = 30  # checked sentences, before an interval is given
 # errors of size 1. With none seen, the interval is then the "rule of three".
 _UNSEEN_ERRORS = 3
 
-Key = TypeVar("Key", bound=Hashable)
 _NOWHERE = np.zeros(0, np.int64)
 
 
@@ -36,7 +35,7 @@ class Estimate(NamedTuple):
     to_check: int = 0  # the random sentences that are still needed
 
     @classmethod
-    def exact(cls, matches: int) -> "Estimate":
+    def exact(cls, matches: int) -> Estimate:
         return cls(matches, matches, matches, matches)
 
     def interval(self) -> str:
@@ -85,7 +84,7 @@ def corrected(known: int, automatic: int, unchecked: int, errors: Numbers) -> Es
     return Estimate(known + automatic, round(known + estimate, 1), known + low, known + high)
 
 
-class Sample(Generic[Key]):
+class Sample[Key: Hashable]:
     """The checked random sentences of a corpus, with a person's trees and with the parser's.
 
     For counts `about_roles`, proposed roles are automatic, and the sample must have roles.
@@ -136,7 +135,7 @@ def _parse(record: Record) -> str | None:
     return str(tree)
 
 
-def estimate_groups(
+def estimate_groups[Key: Hashable](
     index: Index, hits: Hits, group: Callable[[Hits], Mapping[Key, Numbers]], by_tree: bool = False
 ) -> dict[Key, Estimate]:
     """An estimate for each group of the hits. `by_tree` says that the trees decide the groups."""

@@ -85,7 +85,7 @@ class Hits:
 
 def _runs(sentences: Numbers) -> Iterator[slice]:
     starts = np.flatnonzero(np.diff(sentences, prepend=-1)).tolist()
-    return map(slice, starts, [*starts[1:], len(sentences)])
+    return map(slice, starts, [*starts[1:], len(sentences)], strict=False)
 
 
 def _hit(offset: int, block: Block, nodes: Numbers, span: int) -> Hit:
@@ -130,7 +130,7 @@ class Index:
         self.records[position : position + 1] = [record]
         self._blocks.pop(position - position % BLOCK_SIZE, None)
 
-    def beside(self, records: Iterable[Record]) -> "Index":
+    def beside(self, records: Iterable[Record]) -> Index:
         """An index of other records, whose labels and glosses are read as this one's."""
         other = Index(records, self.glosses)
         other.reading = self.reading

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from unicodedata import normalize
 
+lazy import regex
+
 from spacy_rrg.errors import RRGError
 
 _MOST_REPEATS = 100_000  # counted repeats are written out in memory
@@ -41,8 +43,6 @@ class Tester:
     """
 
     def __init__(self, pattern: Pattern, exact: bool = False) -> None:
-        import regex
-
         self._source = pattern.source
         counts = re.findall(r"(?<!\\)\{\s*0*([1-9]\d{0,11})", pattern.source)
         if math.prod(map(int, counts)) > _MOST_REPEATS:
@@ -59,7 +59,7 @@ class Tester:
         start = time.thread_time()
         try:
             found = any(self._find(normalize("NFC", t), timeout=_SECONDS_A_TEXT) for t in texts)
-        except (TimeoutError, MemoryError):
+        except TimeoutError, MemoryError:
             found, self._seconds_left = False, -math.inf
         self._seconds_left += _SECONDS_MORE_A_TEXT - (time.thread_time() - start)
         if self._seconds_left < 0:

@@ -102,7 +102,8 @@ def _token_columns(record: Sentence, glosses: GlossTable) -> list[Column]:
         for word, form in zip(word_ranges(record), surface, strict=True):
             words[host_of(record, word, glosses)] = form
     bound = map(bool, record.get("joins") or [""] * size)
-    return list(map(Column, range(size), words, morphs, tiers.get("glosses", [""] * size), bound))
+    cells = tiers.get("glosses", [""] * size)
+    return list(map(Column, range(size), words, morphs, cells, bound, strict=False))
 
 
 def _lines_up(morphemes: tuple[Morpheme, ...]) -> bool:

@@ -18,8 +18,8 @@ class Vertex:
 
     label: str
     column: int
-    children: list["Vertex"] = field(default_factory=list)
-    sides: list["Vertex"] = field(default_factory=list)
+    children: list[Vertex] = field(default_factory=list)
+    sides: list[Vertex] = field(default_factory=list)
     number: int | None = None
     subscript: str = ""
     is_side: bool = False

@@ -6,6 +6,7 @@ from spacy_rrg.gloss.table import GlossTable
 from spacy_rrg.record import Record
 from spacy_rrg.scheme import Scheme
 from spacy_rrg.starter.profile import Profile
+lazy from spacy_rrg.starter.drafting import Drafts
 
 __all__ = ["can_be_drafted", "first_trees", "profile_of"]
 
@@ -28,8 +29,6 @@ def first_trees(
     Give the whole corpus, of one language, at once: what each word and marker does is estimated
     from it. A record whose tree is a person's comes back as it is, and the others learn from it.
     """
-    from spacy_rrg.starter.drafting import Drafts
-
     usable = list(filter(can_be_drafted, records))
     return [
         record.updated()
@@ -49,6 +48,4 @@ def profile_of(
     records: Sequence[Record], table: GlossTable | None = None, profile: Profile | None = None
 ) -> Profile:
     """The settings of `profile`, and for all others what the corpus suggests."""
-    from spacy_rrg.starter.drafting import Drafts
-
     return Drafts(list(filter(can_be_drafted, records)), table, profile).profile

@@ -25,7 +25,7 @@ class Checkpoint:
                 return None
             for step in self.steps:
                 step.from_disk(self.folder / str(note["slot"]) / step.name)
-        except (OSError, ValueError, KeyError):
+        except OSError, ValueError, KeyError:
             return None
         self._slot = note["slot"]
         return note["state"]

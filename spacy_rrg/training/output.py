@@ -21,7 +21,7 @@ def _strangers(folder: Path) -> list[str]:
     try:
         ours = {*_SPACY_FILES, *json.loads(read_text(folder / "meta.json"))["components"]}
         ours = ours if '"rrg_decoder"' in read_text(folder / "config.cfg") else set()
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         ours = set()
     names = (path.name for path in folder.iterdir())
     return sorted(name for name in names if name not in ours and not _LITTER.fullmatch(name))

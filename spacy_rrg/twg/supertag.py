@@ -1,7 +1,5 @@
 """Elementary trees (supertags), in the notation of partage-twg."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -183,7 +183,7 @@ def test_catching_up_learns_a_new_habit_and_keeps_the_rest(model, german):
     gold = german[100:]
     trees = [assistant.parse(record.without_analysis()).tree() for record in gold]
     assert sum("(NUC-MINE " in str(tree) for tree in trees) > 0.9 * len(trees)
-    assert sum(map(count_brackets, (record.tree() for record in gold), trees)).f1 > 80
+    assert sum(map(count_brackets, (record.tree() for record in gold), trees, strict=True)).f1 > 80
 
 
 def with_words(record):

@@ -26,7 +26,7 @@ def aligner():
 
 def test_it_finds_the_links_of_its_corpus(aligner):
     found = [best_links(aligner.soft(*pair)) for pair in PAIRS]
-    assert sum(map(set.__eq__, found, LINKS)) >= 0.95 * len(PAIRS)
+    assert sum(map(set.__eq__, found, LINKS, strict=True)) >= 0.95 * len(PAIRS)
 
 
 def test_it_aligns_a_new_sentence_in_another_order_with_a_new_name():

@@ -46,8 +46,7 @@ def test_a_killed_worker(run, model, german):
     write_corpus((record.without_analysis() for record in german), "c.jsonl")
     before = Path("c.jsonl").read_bytes()
     kill = (
-        "import os, multiprocessing, spacy_rrg.parsing; spacy_rrg.parsing._CHUNK = 20\n"
-        "multiprocessing.set_start_method('fork')\n"
+        "import os, spacy_rrg.parsing; spacy_rrg.parsing._CHUNK = 20\n"
         "os.register_at_fork(after_in_child=lambda: os.kill(os.getpid(), 9))"
     )
     arguments = f"parse {model} c.jsonl -o c.jsonl --workers 2".split()

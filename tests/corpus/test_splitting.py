@@ -32,7 +32,7 @@ def split(record, level="morphemes", report=pytest.fail):
 )
 def test_words(level, word, morph, gloss, words, glosses):
     result = split(Record(id="1", words=[word], morphs=[morph], glosses=[gloss]), level)
-    assert " ".join(map(str.__add__, result["joins"], result["words"])) == words
+    assert " ".join(map(str.__add__, result["joins"], result["words"], strict=True)) == words
     assert " ".join(result["glosses"]) == glosses
 
 

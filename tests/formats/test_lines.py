@@ -68,7 +68,7 @@ def test_the_pairing_is_the_cheapest_of_all(above, below):
     def total(shares):
         rest = iter(below)
         runs = ([next(rest) for _ in range(size)] for size in shares)
-        return sum(map(spelling_cost, above, runs))
+        return sum(map(spelling_cost, above, runs, strict=True))
 
     every = [s for s in product(range(4), repeat=len(above)) if sum(s) == len(below)]
     found = by_cost(above, below, spelling_cost)

@@ -20,7 +20,9 @@ def examples(german):
     derivations = [analyse(record.tree()) for record in german]
     inventory = SpineInventory.of(derivations)
     sentences = [Sentence(r["words"], {"glosses": r["glosses"]}) for r in german]
-    return inventory, list(map(Example, sentences, map(inventory.targets, derivations)))
+    return inventory, list(
+        map(Example, sentences, map(inventory.targets, derivations), strict=True)
+    )
 
 
 def test_a_swapped_sentence_is_still_a_tree_whose_words_keep_their_glosses(examples, german):

@@ -271,7 +271,7 @@ def test_spacy_train_reports_the_score_of_our_own_command(run):
 
 def test_the_demo_shows_trees(run, monkeypatch):
     limit = {"components.rrg_supertagger.schedule.max_steps": 30}
-    monkeypatch.setattr("spacy_rrg.training.setup.step_limit", lambda steps: limit)
+    monkeypatch.setattr("spacy_rrg.cli.demo.step_limit", lambda steps: limit)
     printed = run("demo").out
     assert "CLAUSE" in printed and "F1 on the 20 new sentences" in printed
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from spacy_rrg.advice.corrections import Edit
 from spacy_rrg.advice.roles import structural, with_roles_of
@@ -12,8 +12,7 @@ from spacy_rrg.corpus.relabelling_log import Renaming
 from spacy_rrg.errors import RRGError
 from spacy_rrg.record import Record
 from spacy_rrg.tree import Tree
-
-Answer = TypeVar("Answer")
+lazy from spacy_rrg.advice.assistant import Assistant
 
 
 class Parser(Protocol):
@@ -31,8 +30,6 @@ class Parser(Protocol):
 
 
 def load_parser(model: Path | str) -> Parser:
-    from spacy_rrg.advice.assistant import Assistant
-
     return Assistant(model)
 
 
@@ -130,7 +127,7 @@ class Advisor:
         tree = Tree.parse(proposal or record["tree"])
         return record.updated(tree=str(self.renaming.for_model(tree)))
 
-    def _ask(self, question: Callable[[Parser], Answer], silence: Answer) -> Answer:
+    def _ask[Answer](self, question: Callable[[Parser], Answer], silence: Answer) -> Answer:
         with self._mutex:
             parser = self._early or self._parser
             return question(parser) if parser else silence

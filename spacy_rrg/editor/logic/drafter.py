@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from spacy_rrg.editor.logic.jobs import Job
 from spacy_rrg.editor.logic.store import Store
@@ -14,9 +14,7 @@ from spacy_rrg.record import Record
 from spacy_rrg.scheme import Scheme
 from spacy_rrg.starter import can_be_drafted
 from spacy_rrg.starter.profile import Profile
-
-if TYPE_CHECKING:
-    from spacy_rrg.starter.drafting import Drafts
+lazy from spacy_rrg.starter.drafting import Drafts
 
 DRAFTING = "making drafts"
 MOST_FOR_GUESSES = 5000  # sentences that are read only to show the profile
@@ -79,9 +77,7 @@ class Drafter:
         table: GlossTable,
         profile: Profile,
         go_on: Callable[[], None] = lambda: None,
-    ) -> "Drafts":
-        from spacy_rrg.starter.drafting import Drafts
-
+    ) -> Drafts:
         with self._mutex:
             state = self._state(table)
             drafts = Drafts(records, table, profile, lambda texts: self._parsed(texts, go_on))

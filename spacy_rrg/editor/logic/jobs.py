@@ -32,7 +32,7 @@ class Job:
     `steps` names what the work will pass to `progress` or `command`, in order.
     """
 
-    def __init__(self, name: str, steps: Sequence[str], work: Callable[["Job"], str]) -> None:
+    def __init__(self, name: str, steps: Sequence[str], work: Callable[[Job], str]) -> None:
         self.name = name
         self.steps = steps
         self.state = "running"  # then done, failed or cancelled
@@ -100,7 +100,7 @@ class Job:
     def wait(self, seconds: float | None = None) -> None:
         self._thread.join(seconds)
 
-    def _run(self, work: Callable[["Job"], str]) -> None:
+    def _run(self, work: Callable[[Job], str]) -> None:
         try:
             self.message, self.state = work(self), "done"
         except _Cancelled:

@@ -138,7 +138,7 @@ def _make_app(session: Session) -> Starlette:
             return refusal
         try:
             values = json.loads(await request.body())
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             values = None
         if not function or not isinstance(values, dict):
             return _json({"error": "A call is a JSON object."}, 400)

@@ -4,7 +4,7 @@ import gc
 import secrets
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, validate_call
 
@@ -14,7 +14,6 @@ from spacy_rrg.editor.web.uploads import Uploads
 from spacy_rrg.errors import RRGError
 
 Json = dict[str, Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # By name. Each takes the session and the values that the page sent, and gives JSON or a `Download`.
 CALLS: dict[str, Callable[..., Any]] = {}
@@ -22,7 +21,7 @@ CALLS: dict[str, Callable[..., Any]] = {}
 _checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True, strict=True))
 
 
-def call(function: Function) -> Function:
+def call[Function: Callable[..., Any]](function: Function) -> Function:
     CALLS[function.__name__] = _checked(function)
     return function
 

@@ -10,6 +10,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+lazy from csvw import TableGroup
+lazy from csvw.dsv import UnicodeReaderWithLineNumber
+lazy from csvw.dsv_dialects import Dialect
+
 from spacy_rrg.errors import RRGError, place
 from spacy_rrg.files import read_text
 from spacy_rrg.formats.interlinear import table
@@ -68,8 +72,6 @@ def _term(column: Any) -> str:
 
 class _Dataset:
     def __init__(self, path: Path) -> None:
-        from csvw import TableGroup
-
         self.path = path
         encoding_of(path, None, only_utf8=True)
         try:
@@ -103,9 +105,6 @@ class _Dataset:
 
     def rows(self, one: Any) -> Iterator[Row]:
         """The rows of a table, under a header that has the names of its columns."""
-        from csvw.dsv import UnicodeReaderWithLineNumber
-        from csvw.dsv_dialects import Dialect
-
         dialect = one.dialect or self.group.dialect or Dialect(commentPrefix=None)
         columns = [column for column in one.tableSchema.columns if not column.virtual]
         path, line = self.file(str(one.url)), 1

@@ -32,19 +32,19 @@ class Tier:
     participant: str
     language: str
     annotations: list[Annotation] = field(default_factory=list)
-    parent: "Tier | None" = None
-    children: "list[Tier]" = field(default_factory=list)
+    parent: Tier | None = None
+    children: list[Tier] = field(default_factory=list)
     # The annotations under each of the parent tier's, by its id.
     under: dict[str, list[Annotation]] = field(default_factory=dict)
 
-    def family(self) -> "list[Tier]":
+    def family(self) -> list[Tier]:
         """This tier and all below it, parents first."""
         tiers = [self]
         for tier in tiers:
             tiers.extend(tier.children)
         return tiers
 
-    def below(self, top: "Tier", annotation: Annotation) -> list[Annotation]:
+    def below(self, top: Tier, annotation: Annotation) -> list[Annotation]:
         """The annotations of this tier that descend from one of the tier `top`."""
         if self.parent is top:
             return self.under.get(annotation.id, [])

@@ -33,7 +33,7 @@ class Note(NamedTuple):
     tier: str
     value: str
     is_part: bool = False  # one of several under its parent, and not its one label
-    below: Sequence["Note"] = ()
+    below: Sequence[Note] = ()
 
 
 def with_tiers(path: Path, encoding: str | None, notes: Mapping[str, Sequence[Note]]) -> bytes:

@@ -38,7 +38,7 @@ def lexical_pieces(line: str) -> int:
 
 
 def spelled_alike(one: Sequence[str], other: Sequence[str]) -> bool:
-    costs = list(map(unlikeness, one, other))
+    costs = list(map(unlikeness, one, other, strict=False))
     return sum(costs) < 0.5 * len(costs)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, compress, pairwise
-from typing import TypeVar
 
 from spacy_rrg.formats.interlinear.assembly import (
     BOUNDARIES,
@@ -22,7 +21,6 @@ from spacy_rrg.formats.interlinear.pairing import (
 from spacy_rrg.formats.tokens import peel
 from spacy_rrg.languages import fold
 
-_Item = TypeVar("_Item")
 _CLEARLY_BETTER = 2.5  # in the cost of spelling
 
 
@@ -43,7 +41,7 @@ def bound_groups(items: Sequence[str]) -> Shares:
     return sizes
 
 
-def runs_of(items: Sequence[_Item], shares: Shares) -> list[Sequence[_Item]]:
+def runs_of[Item](items: Sequence[Item], shares: Shares) -> list[Sequence[Item]]:
     return [items[start:end] for start, end in pairwise(accumulate(shares, initial=0))]
 
 
@@ -127,8 +125,8 @@ def _fill_columns(text: str, line: str, items: Sequence[str], shares: Shares | N
 def _are_spelt(words: Sequence[str], items: Sequence[str], shares: Shares) -> bool:
     """Whether each word is much like its morphemes."""
     ends = list(accumulate(shares))
-    runs = map(tuple(items).__getitem__, map(slice, [0, *ends], ends))
-    return all(map(_is_spelt, words, runs))
+    runs = map(tuple(items).__getitem__, map(slice, [0, *ends], ends, strict=False))
+    return all(map(_is_spelt, words, runs, strict=True))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -163,7 +161,7 @@ def _has_slipped(words: Sequence[str], runs: Sequence[Sequence[str]]) -> bool:
 
 
 def _cost(words: Sequence[str], items: Sequence[str], shares: Shares) -> float:
-    return sum(map(spelling_cost, words, runs_of(items, shares)))
+    return sum(map(spelling_cost, words, runs_of(items, shares), strict=True))
 
 
 def _spells(words: Sequence[str], runs: Sequence[Sequence[str]]) -> bool:

@@ -76,7 +76,7 @@ def _columns(above: Spans, below: Spans, spill: bool) -> Shares | None:
 @lru_cache(maxsize=1 << 14)
 def _letter_pairs(text: str) -> frozenset[str]:
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFD", text.casefold())))
-    return frozenset([*letters, *map(str.__add__, letters, letters[1:])])
+    return frozenset([*letters, *map(str.__add__, letters, letters[1:], strict=False)])
 
 
 @lru_cache(maxsize=1 << 14)

@@ -15,6 +15,8 @@ from spacy_rrg.formats.tokens import tokenise
 from spacy_rrg.inputs.limits import numbered_lines
 from spacy_rrg.inputs.sheets import Row
 from spacy_rrg.record import Record
+lazy from spacy_rrg.formats.interlinear import table
+lazy from spacy_rrg.gloss.metalanguage import UNKNOWN, metalanguage
 
 _HEAD = 500  # lines that show how the file is laid out
 _WRAPPED_WIDTH = 40  # lines that are shorter than this on average were not wrapped
@@ -38,8 +40,6 @@ def _are_translated(blocks: list[list[Line]]) -> bool:
     pairs = [block for block in blocks if len(block) == 2]
     if len(pairs) < max(2, 0.6 * len(blocks)):
         return False
-    from spacy_rrg.gloss.metalanguage import UNKNOWN, metalanguage
-
     first, second = (
         metalanguage([], (word for pair in pairs for word in _WORD.findall(pair[i][1].lower())))
         for i in (0, 1)
@@ -98,8 +98,6 @@ def read(path: Path, options: ReadOptions) -> Iterator[Record]:
     head = list(islice(numbered_lines(path, options.encoding), _HEAD))
     lines = numbered_lines(path, options.encoding)
     if is_by_lines(list(_labelled((number, text[:100]) for number, text in head))):
-        from spacy_rrg.formats.interlinear import table
-
         return table.records(path, _labelled(lines), options)
     if are_examples(head):
         return typed.records(path, lines, options)

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from spacy_rrg.evaluation import ROOT_LABELS, is_punctuation_tag
 from spacy_rrg.record import Record, is_punctuation
 from spacy_rrg.tree import MAX_DEPTH, Tree
-
-if TYPE_CHECKING:
-    from spacy_rrg.twg.extraction.derivation import Derivation
+lazy from spacy_rrg.twg.extraction.derivation import Derivation, extract
 
 EMPTY = "--"
 MAX_DERIVED_DEPTH = 200
@@ -99,9 +96,7 @@ def assemble(
     record["tree"] = str(without_root(root))
 
 
-def derivation_of(record: Record) -> "Derivation":
-    from spacy_rrg.twg.extraction.derivation import extract
-
+def derivation_of(record: Record) -> Derivation:
     tree = record.tree()
     level = [tree]
     for _ in range(MAX_DERIVED_DEPTH):

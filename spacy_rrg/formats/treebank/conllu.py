@@ -18,6 +18,8 @@ from spacy_rrg.formats.treebank.extras import apply_extras, dump_extras, having
 from spacy_rrg.inputs.limits import numbered_lines
 from spacy_rrg.languages import language_code
 from spacy_rrg.record import Record, is_punctuation
+lazy from spacy_rrg.formats.treebank.conllu_writer import sentence_rows
+lazy from spacy_rrg.gloss.metalanguage import UNKNOWN, metalanguage
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 _RANGE_OR_EMPTY_NODE = re.compile(r"([0-9]{1,6})([-.])[0-9]{1,6}")
@@ -57,8 +59,6 @@ def read(path: Path, options: ReadOptions) -> Iterator[Record]:
 
 def _language(records: list[Record]) -> str:
     """The language of the translations that state none. A few words are taken for English."""
-    from spacy_rrg.gloss.metalanguage import UNKNOWN, metalanguage
-
     texts = [r.get("translation") or "" for r in records if not r.get("translation_lang")]
     words = [word for text in texts for word in re.findall(r"[^\W\d]+", text.lower())]
     found = metalanguage([], words) if words else UNKNOWN
@@ -66,8 +66,6 @@ def _language(records: list[Record]) -> str:
 
 
 def write(records: Iterable[Record], path: Path) -> None:
-    from spacy_rrg.formats.treebank.conllu_writer import sentence_rows
-
     silent = ReadOptions().quiet()
     rest = having("words", records, "CoNLL-U")
     first = list(islice(rest, _SAMPLE))

@@ -102,7 +102,7 @@ def features(record: Record, table: GlossTable) -> list[str]:
     """The record's own features or, if it has none, those that its glosses stand for."""
     if "feats" in record or not record.get("glosses"):
         return _column(record, "feats")
-    analyses = map(table.analyse, record["glosses"], _column(record, "morphs"))
+    analyses = map(table.analyse, record["glosses"], _column(record, "morphs"), strict=True)
     return [
         "|".join(f"{name}={value}" for name, value in sorted(a.ud_features.items(), key=_lower))
         for a in analyses

@@ -65,7 +65,7 @@ def apply_extras(record: Record, text: str, options: ReadOptions) -> None:
     """Complete a record. A tree that was edited in the file becomes one supplied by the user."""
     try:
         extras = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         extras = None
     if not isinstance(extras, dict) or not isinstance(extras.get(_REPLACES, {}), dict):
         raise record.error("the comment that holds the rest of the record is not a JSON object")

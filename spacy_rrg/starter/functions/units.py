@@ -20,7 +20,7 @@ class Unit:
     copula: GlossedWord | None = None
 
     @classmethod
-    def of(cls, word: GlossedWord) -> "Unit":
+    def of(cls, word: GlossedWord) -> Unit:
         word.attach(None, "")
         noun = word if word.kind == "N" else None
         return cls(_PHRASE_OF.get(word.kind, word.kind), word, [word], noun, word.case)
@@ -37,7 +37,7 @@ class Unit:
     def pause(self) -> bool:
         return self.first.pause
 
-    def take(self, other: "Unit", function: str, governor: GlossedWord | None = None) -> "Unit":
+    def take(self, other: Unit, function: str, governor: GlossedWord | None = None) -> Unit:
         """Make another unit a dependent of the head, or of another of this one's words."""
         other.head.attach(governor or self.head, function)
         self.words = sorted(self.words + other.words, key=lambda word: word.index)

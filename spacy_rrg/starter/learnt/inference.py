@@ -97,7 +97,7 @@ class Inference:
             found[is_known] = np.eye(found.shape[1])[task.labels[is_known]]
             task = advance(stages, found)
 
-    def stages(self) -> Generator[Task, np.ndarray, None]:
+    def stages(self) -> Generator[Task, np.ndarray]:
         """Yields each stage's task, and is sent the probabilities of its classes."""
         words, order = self.words, self.words.order
         if not words.words:
@@ -201,7 +201,7 @@ class Inference:
         return max(map(known.RELATIONS.index, found), default=0)
 
 
-def advance(stages: Generator[Task, np.ndarray, None], found: np.ndarray) -> Task | None:
+def advance(stages: Generator[Task, np.ndarray], found: np.ndarray) -> Task | None:
     try:
         return stages.send(found)
     except StopIteration:

@@ -279,7 +279,7 @@ class Words:
         after = self.near(self.lexeme, 1) + 1
         pairs = paired(self.lexeme, after)
         following = [*self.words[1:], self.words[0]]
-        related = table(list(map(_relation, self.words, following)))
+        related = table(list(map(_relation, self.words, following, strict=True)))
         shown = (related[:, 0] + related[:, 1] + related[:, 2]).clip(max=1) * (self.left > 0)
         together = table(related[:, 0] + related[:, 1])
         kinds = numbered(word.kind for word in self.words)

@@ -58,14 +58,14 @@ class GlossedWord:
     english: Word | None = None  # its counterpart in the parsed translation
     link: float = 0.0  # how firm that link is, from 0 to 1
     # The analysis. `starter/functions/__init__.py` lists the functions.
-    governor: "GlossedWord | None" = field(default=None, repr=False)
+    governor: GlossedWord | None = field(default=None, repr=False)
     function: str = ""
     role: str = ""
 
-    def attach(self, governor: "GlossedWord | None", function: str) -> None:
+    def attach(self, governor: GlossedWord | None, function: str) -> None:
         self.governor, self.function = governor, function
 
-    def is_below(self, other: "GlossedWord") -> bool:
+    def is_below(self, other: GlossedWord) -> bool:
         """Whether it is `other`, or depends on it through any number of words."""
         word: GlossedWord | None = self
         while word and word is not other:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
+lazy from matplotlib.figure import Figure
+
 from spacy_rrg.evaluation import Counts, permutation_test
 from spacy_rrg.files import atomic_path, atomic_text
 from spacy_rrg.training.experiments.grid import Cell
@@ -63,8 +65,6 @@ def table(results: Results) -> str:
 
 def plot(results: Results, path: Path) -> None:
     """For each language: F1 by the number of trees, and by the round for each number."""
-    from matplotlib.figure import Figure
-
     languages, sizes, systems = (
         list(dict.fromkeys(column)) for column in zip(*results, strict=True)
     )

@@ -9,6 +9,10 @@ from spacy_rrg.twg.extraction.crossing import decross, recross, without_marks
 from spacy_rrg.twg.extraction.heads import HeadRules, SpineAnalysis, default_rules
 from spacy_rrg.twg.extraction.wrapping import Wrapping, find_wrappings
 from spacy_rrg.twg.supertag import ANCHOR, Node, read_supertag
+lazy from spacy_rrg.twg.search.astar import PARSED
+lazy from spacy_rrg.twg.search.decoder import decode, scores_from_lists  # Numba is slow to import
+lazy from spacy_rrg.twg.search.derived import derived_tree, sentence_steps, to_tree
+lazy from spacy_rrg.twg.search.grammar import Grammar
 
 
 class Derivation(NamedTuple):
@@ -38,11 +42,6 @@ def extract(tree: Tree, rules: HeadRules | None = None, *, levels: bool = True) 
 
 def derive(derivation: Derivation, words: list[str]) -> Tree:
     """The tree of a derivation, with its crossing branches restored."""
-    from spacy_rrg.twg.search.astar import PARSED
-    from spacy_rrg.twg.search.decoder import decode, scores_from_lists  # Numba is slow to import
-    from spacy_rrg.twg.search.derived import derived_tree, sentence_steps, to_tree
-    from spacy_rrg.twg.search.grammar import Grammar
-
     grammar = Grammar([read_supertag(text) for text in derivation.supertags])
     choices = [({word: 0.0}, {head: 0.0}) for word, head in enumerate(derivation.heads)]
     if not all(0 <= head <= len(words) for head in derivation.heads):

@@ -66,7 +66,7 @@ class SpineAnalysis:
     levels: list[int]
 
     @classmethod
-    def of(cls, tree: Tree, rules: HeadRules | None = None) -> "SpineAnalysis":
+    def of(cls, tree: Tree, rules: HeadRules | None = None) -> SpineAnalysis:
         rank = (rules or default_rules()).rank
         nodes = tree.bottom_up()
         size = sum(node.is_preterminal for node in nodes)

@@ -128,7 +128,7 @@ class SpineInventory:
     derive = staticmethod(analyse)
 
     @classmethod
-    def of(cls, derivations: Iterable[SpineDerivation]) -> "SpineInventory":
+    def of(cls, derivations: Iterable[SpineDerivation]) -> SpineInventory:
         spines: Counter[Spine] = Counter()
         seen: set[tuple[str, str]] = set()
         places: Counter[tuple[str, str]] = Counter()

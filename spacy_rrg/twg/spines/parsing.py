@@ -57,7 +57,7 @@ class Costs(NamedTuple):
     sites: SiteCosts
     roles: RoleGains | None = None
 
-    def take(self, rows: np.ndarray) -> "Costs":
+    def take(self, rows: np.ndarray) -> Costs:
         """The costs of these sentences alone."""
         roles = self.roles
         return Costs(
@@ -133,7 +133,7 @@ def _parses(
     """From each word's spine, head and level, and their cost."""
     tags, heads, levels = chosen.transpose(1, 0, 2).tolist()
     spines = (list(map(inventory.shared_spines.__getitem__, row)) for row in tags)
-    analyses = list(map(SpineAnalysis, spines, heads, levels))
+    analyses = list(map(SpineAnalysis, spines, heads, levels, strict=True))
     is_deep = inventory.heights[chosen[:, 0]].sum(1) > _MAX_DEPTH
     for row in np.flatnonzero(is_deep):
         analyses[row].limit_depth(_MAX_DEPTH)
@@ -146,4 +146,6 @@ def _parses(
     for row in np.flatnonzero(is_deep | inventory.is_marked[chosen[:, 0]].any(1)):
         texts[row] = str(recross(Tree.parse(texts[row])))
     probabilities = np.exp(-spent[:, 1:].clip(0)).mean(1)
-    return list(map(Parse, texts, costs.words, probabilities.tolist(), spent.sum(1).tolist()))
+    return list(
+        map(Parse, texts, costs.words, probabilities.tolist(), spent.sum(1).tolist(), strict=True)
+    )

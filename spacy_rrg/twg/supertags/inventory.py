@@ -42,7 +42,7 @@ class SupertagInventory:
         )
 
     @classmethod
-    def of(cls, derivations: Sequence[SupertagDerivation]) -> "SupertagInventory":
+    def of(cls, derivations: Sequence[SupertagDerivation]) -> SupertagInventory:
         labels = _ranked(tag for derivation in derivations for tag in derivation.whole.supertags)
         numbers = {label: number for number, label in enumerate(labels)}
         spines = SpineInventory.of([derivation.spines for derivation in derivations])

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from spacy_rrg.errors import RRGError, place
 from spacy_rrg.twg.search.astar import PARSED
@@ -13,8 +13,6 @@ from spacy_rrg.twg.search.derived import derived_tree, sentence_steps, to_bracke
 from spacy_rrg.twg.search.estimates import Scores
 from spacy_rrg.twg.search.grammar import Grammar
 from spacy_rrg.twg.supertag import Node, read_supertag
-
-T = TypeVar("T")
 
 
 class ScoredWord(Protocol):
@@ -36,7 +34,7 @@ class Pruning:
     min_probability: float = 0.0
     softmax: bool = False
 
-    def keep(self, entries: list[tuple[T, float]], most: int | None) -> list[tuple[T, float]]:
+    def keep[T](self, entries: list[tuple[T, float]], most: int | None) -> list[tuple[T, float]]:
         """On a tie, the later entry stays."""
         best = sorted(entries, key=lambda entry: entry[1])[::-1][:most]
         least = max(self.min_probability, self.beta * best[0][1]) if best else 0
