@@ -7,7 +7,7 @@ from spacy_rrg.probabilities import logistic
 from spacy_rrg.starter.words.word import GlossedWord
 
 # A logistic fit across languages; `python -m benchmarks.drafts` makes it anew.
-WEIGHTS = (1.92, -2.35, -0.18)
+WEIGHTS = (1.9, -2.43, -0.16)
 
 
 def evidence(words: Sequence[GlossedWord], doubts: Mapping[GlossedWord, float]) -> list[float]:
