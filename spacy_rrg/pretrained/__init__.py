@@ -19,6 +19,9 @@ REVISIONS = {
     "google-bert/bert-base-multilingual-cased": "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
 }
 
+# Seconds. Mirrors are set up with huge timeouts, and httpcore2 2.19 fails on one of over 24 days.
+_LONGEST_WAIT = 24 * 3600
+
 # Weights in safetensors alone: the other formats are pickles, which can run code.
 _FILES = [
     "config.json",
@@ -97,7 +100,7 @@ def encoder_folder(name: str | Path, offline_advice: str = "") -> Path:
     """
     if Path(name).expanduser().is_dir():
         return _checked(Path(name).expanduser(), name)
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
     from huggingface_hub.utils import HFValidationError, validate_repo_id
 
     try:
@@ -114,6 +117,7 @@ def encoder_folder(name: str | Path, offline_advice: str = "") -> Path:
         "your corpus is sent.",
         file=sys.stderr,
     )
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     try:
         folder = snapshot_download(
             str(name), revision=revision, allow_patterns=_FILES, force_download=is_damaged

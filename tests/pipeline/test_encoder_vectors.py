@@ -63,6 +63,14 @@ def test_an_interrupted_download_mends_itself(folder, snapshot, name, is_cut, ca
     assert capsys.readouterr().err.count("Downloading") == 1
 
 
+@pytest.mark.parametrize("given, used", [(30, 30), (10**9, 86_400)])
+def test_a_timeout_stays_within_what_the_system_can_wait(snapshot, monkeypatch, given, used):
+    (snapshot / "tokenizer.json").unlink()
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_ETAG_TIMEOUT", given)
+    assert encoder_folder(MULTILINGUAL) == snapshot
+    assert used == huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT
+
+
 def test_offline_half_an_encoder_is_refused(snapshot, monkeypatch):
     (snapshot / "tokenizer.json").unlink()
     monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda *_, **__: str(snapshot))
